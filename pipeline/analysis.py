@@ -18,6 +18,7 @@ from stages.claims.sentences import sentences_of
 from stages.fingerprint.language import language_of
 from stages.links.finding import find_links
 from stages.read import formats
+from stages.read.citations.context import citing_sentences
 from stages.read.document import Document, ReadError, Status
 from stages.references.evidence import Evidence
 from stages.references.judge import judge
@@ -129,10 +130,12 @@ def _rows(job: Job, config: Config, today: date) -> dict[str, list[Row]]:
         rows[LINKS.name] += [link_columns(*each) | ids for each in enumerate(find_links(document, references), 1)]
         if config.claims and (sentences := sentences_of(document)):
             rows[SENTENCES.name].append({**ids, "sentences": msgspec.json.encode(sentences)})
+        citing = citing_sentences(document)
         rows[REFS.name] += [
             {
                 "position": position,
                 "label": entry.label,
+                "citing_sentence": citing.get(position),
                 **ids,
                 **cited_columns(reference),
                 **judged_columns(judge(reference, _NO_EVIDENCE, config.match, today), _NO_EVIDENCE),

@@ -9,6 +9,7 @@ from stages.links.finding import FoundLink
 from stages.references.evidence import Evidence, Outcome
 from stages.references.reference import Reference
 from stages.references.verdict import Judgement, Verdict
+from stages.text_key import reference_key
 
 Row = dict[str, Any]
 
@@ -21,6 +22,7 @@ def cited_columns(reference: Reference) -> Row:
     return {
         "ref_key": blake2b(encoded, digest_size=16).hexdigest(),
         "reference": encoded,
+        "text_key": reference_key(reference.raw, None if reference.doi_added else reference.doi),
         "raw": reference.raw,
         "kind": reference.kind,
         "cited_title": reference.title,

@@ -10,6 +10,7 @@ from citesift.cli import app
 from pipeline.config_template import template
 from warehouse.prevalence.measures import LLM_SENTENCE_SHARE, MEASURES
 from warehouse.prevalence.results import RESULTS
+from warehouse.review.tables import DECISIONS
 from warehouse.schema import PUBLISHED, Table
 from warehouse.sql import connect
 from warehouse.views import VIEWS
@@ -47,7 +48,7 @@ def _tables() -> Iterator[str]:
     yield "Each is in `current/<table>/*.parquet` of the [warehouse](warehouse.md), and is a view in `citesift query`."
     for table in PUBLISHED:
         yield from _table(table, f"One row for each {table.grain}.")
-    for view in VIEWS:
+    for view in (DECISIONS, *VIEWS):
         yield from _table(view, f"A view in `citesift query` alone. One row for each {view.grain}.")
     for result in RESULTS:
         origin = f"The result of `citesift {result.name}`, after the columns of `--by`."

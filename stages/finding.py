@@ -22,3 +22,7 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     end: int | None = None
     ref_position: int | None = None
     weight: float | None = None
+    passage: str | None = None
+    text_before: str | None = None
+    text_after: str | None = None
+    text_key: str | None = None

@@ -10,6 +10,7 @@ from stages.errors import StorageError, UsageError
 from warehouse import sql
 from warehouse.log import Log
 from warehouse.manifest import manifest_of
+from warehouse.review.tables import attach_reviews
 from warehouse.schema import PUBLISHED
 from warehouse.store import Store
 from warehouse.views import VIEWS, create_view
@@ -26,6 +27,7 @@ class Warehouse(Store):
         self.snapshots = self.path / "snapshots"
         self.current = self.path / "current"
         self.state = self.path / "state"
+        self.reviews = self.path / "reviews"
         self.log = Log(self.path / "log", self.staging)
 
     @contextmanager
@@ -64,6 +66,7 @@ class Warehouse(Store):
         database = sql.connect()
         for table in PUBLISHED:
             sql.attach(database, table.name, table, sorted((snapshot / table.name).glob("*.parquet")))
+        attach_reviews(database, self.reviews)
         for view in VIEWS:
             create_view(database, view)
         return database

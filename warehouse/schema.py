@@ -95,6 +95,10 @@ FINDINGS = Table(
         Column("excerpt", TEXT, "The text concerned."),
         Column("message", TEXT, "What was found, in words."),
         Column("weight", NUMBER, "What it adds to the detector's score."),
+        Column("passage", TEXT, "For the rule `passage`, its text, up to 6,000 characters."),
+        Column("text_before", TEXT, "The words that lead up to that passage."),
+        Column("text_after", TEXT, "The words that follow it."),
+        Column("text_key", TEXT, "Equal for passages with the same words."),
     ),
 )
 
@@ -103,7 +107,9 @@ CITED = (
     Column("position", INTEGER, "The entry's place in the list, from 1."),
     Column("label", TEXT, "Its printed number or citation key."),
     Column("ref_key", TEXT, "Equal for entries that say exactly the same, in any document."),
-    Column("raw", TEXT, "The entry as printed."),
+    Column("text_key", TEXT, "Equal for entries with the same words, whatever their punctuation and the release."),
+    Column("raw", TEXT, "The entry as printed, with REDACTED for each token in a URL."),
+    Column("citing_sentence", TEXT, "The sentence that first cites it, if one was found."),
     Column("kind", TEXT, "The kind of work that it reads as."),
     Column("cited_title", TEXT, "The cited title."),
     Column("cited_authors", TEXTS, "The cited authors."),

@@ -1,5 +1,6 @@
 """Warehouses written straight to the log, which spares a test the start of a pool."""
 
+from stages.text_key import reference_key
 from warehouse import log, snapshot
 from warehouse.folder import Warehouse
 from warehouse.log_schema import DOCUMENTS, ITEMS, REFS, RESOLUTIONS
@@ -22,9 +23,14 @@ def commit_papers(warehouse, papers):
     tables = {
         ITEMS.name: ITEMS.of([{"item_id": p["item_id"], "removed": False} for p in papers]),
         DOCUMENTS.name: DOCUMENTS.of([{"n_references": len(p["refs"]), **p} for p in papers]),
-        REFS.name: REFS.of([{"raw": ref["ref_key"], "kind": "article", **ref} for ref in refs]),
+        REFS.name: REFS.of([_with_defaults(ref) for ref in refs]),
     }
     return warehouse.log.commit(log.READING, tables)
+
+
+def _with_defaults(ref):
+    raw = ref.get("raw", ref["ref_key"])
+    return {"raw": raw, "text_key": reference_key(raw, None), "kind": "article", **ref}
 
 
 def commit_resolutions(warehouse, by_key):

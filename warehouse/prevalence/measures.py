@@ -16,6 +16,7 @@ class Measure(NamedTuple):
     started: str = "true"  # which of those have been looked into, and so make the estimate
     pending: str = "0"  # what a paper may yet add to the numerator
     per: int = 1
+    flags: str | None = None  # `k` before any review, where decisions change it
 
     @property
     def clustered(self) -> bool:
@@ -43,9 +44,10 @@ CLAIM_MEASURES = (
     Measure(
         "citations_unrelated",
         "With `--claims`, the share of citations that are UNRELATED, among those with a text of their source.",
-        "unrelated_citations",
+        "standing_unrelated",
         "judged_citations",
         "judged_citations > 0",
+        flags="unrelated_citations",
     ),
     Measure(
         "citations_without_evidence",
@@ -64,9 +66,10 @@ CLAIM_MEASURES = (
     Measure(
         "claims_high_risk",
         "With `--claims`, the share of English sentences with `high_risk`, in full texts that cite.",
-        "high_risk_claims",
+        "standing_high_risk",
         "judged_sentences",
         f"{_CITING_TEXT} and judged_sentences > 0",
+        flags="high_risk_claims",
     ),
 )
 MEASURES = {
@@ -75,38 +78,42 @@ MEASURES = {
         Measure(
             "documents_with_suspect_references",
             "Share of documents with a reference list that have a suspect reference.",
-            "(suspects > 0)::int",
+            "(standing_suspects > 0)::int",
             "1",
             "refs > 0",
             "looked_up",
-            "(suspects = 0 and unchecked > 0)::int",
+            "(standing_suspects = 0 and unchecked > 0)::int",
+            flags="(suspects > 0)::int",
         ),
         Measure(
             "suspects_per_thousand_references",
             "Suspect references for each thousand references.",
-            "suspects",
+            "standing_suspects",
             "refs",
             "refs > 0",
             "looked_up",
             "possible_suspects",
             per=1000,
+            flags="suspects",
         ),
         *map(_verdict, Verdict),
         Measure(
             "references_retracted",
             "Share of references to a work known to be retracted.",
-            "retractions",
+            "standing_retractions",
             "refs",
             "refs > 0",
             "looked_up",
             "unchecked",
+            flags="retractions",
         ),
         Measure(
             "documents_with_pasted_text",
             "Share of full texts in which the paste detector flags a passage.",
-            "paste_flag::int",
+            "standing_paste::int",
             "1",
             "text_level = 'full' and paste_flag is not null",
+            flags="paste_flag::int",
         ),
         _f5_band("f5_under_2", "an F5 score under 2: ordinary", "f5_score < 2"),
         _f5_band("f5_2_to_4", "an F5 score from 2 to under 4", "f5_score >= 2 and f5_score < 4"),

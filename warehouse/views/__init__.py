@@ -3,9 +3,40 @@
 from importlib.resources import files
 
 from stages.references.verdict import Verdict
-from warehouse.schema import COUNT, DOC_ID, FLAG, TEXTS, Column, Table
+from warehouse.review.tables import CASE_ID, DECIDED, DRAWN
+from warehouse.schema import COUNT, DOC_ID, FLAG, INTEGER, TEXT, TEXTS, Column, Table
 from warehouse.sql import Database
 
+CASES = Table(
+    "cases",
+    "flag that a person can decide on, with the decision that stands",
+    (
+        CASE_ID,
+        Column("kind", TEXT, "reference (suspect), mismatch, retraction, paste, citation or claim."),
+        DOC_ID,
+        Column("ref_position", INTEGER, "The entry of the reference list that it concerns."),
+        Column("claim_id", INTEGER, "The sentence that it concerns."),
+        Column("start", INTEGER, "Where its passage or sentence starts in the text."),
+        Column("strength", INTEGER, "The strength of its evidence, up to 100. It only ranks."),
+        Column("text", TEXT, "The entry, the sentence or the start of the passage."),
+        Column("reason", TEXT, "Why it is flagged, in one sentence."),
+        *DECIDED,
+    ),
+)
+SAMPLED_CASES = Table(
+    "sampled_cases",
+    "member of the latest random sample for a measure, unless its flag has changed since",
+    (
+        *DRAWN.columns[:3],
+        Column("kind", TEXT, "reference; or, for a whole paper, bibliography or text."),
+        DOC_ID,
+        Column("ref_position", INTEGER, "For a reference, its place in the list."),
+        Column("flagged", FLAG, "It was drawn from the flagged."),
+        Column("text", TEXT, "For a reference, the entry."),
+        Column("present", FLAG, "The warehouse still holds it."),
+        *DECIDED,
+    ),
+)
 PAPERS = Table(
     "papers",
     "paper that prevalence counts, with all the columns of `documents` and these",
@@ -25,6 +56,11 @@ PAPERS = Table(
         Column("judged_citations", COUNT, "Its citations that were held against a text of their source."),
         Column("unrelated_citations", COUNT, "Those of them that are UNRELATED."),
         Column("citations_without_evidence", COUNT, "Its citations that are NO_EVIDENCE."),
+        Column("standing_suspects", COUNT, "`suspects`, less the dismissed, plus others confirmed as invented."),
+        Column("standing_retractions", COUNT, "`retractions`, less the dismissed."),
+        Column("standing_paste", FLAG, "`paste_flag`, unless every flagged passage is dismissed."),
+        Column("standing_unrelated", COUNT, "`unrelated_citations`, less the dismissed."),
+        Column("standing_high_risk", COUNT, "`high_risk_claims`, less the dismissed."),
     ),
 )
 ABSTRACT_SENTENCES = Table(
@@ -32,7 +68,7 @@ ABSTRACT_SENTENCES = Table(
     "sentence of an English abstract",
     (DOC_ID, Column("words", TEXTS, "Its words in lower case, without numbers.")),
 )
-VIEWS = (PAPERS, ABSTRACT_SENTENCES)
+VIEWS = (CASES, SAMPLED_CASES, PAPERS, ABSTRACT_SENTENCES)
 
 
 def create_view(database: Database, view: Table) -> None:

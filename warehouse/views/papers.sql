@@ -60,6 +60,37 @@ citation_tallies as (
         count(*) filter (support = 'NO_EVIDENCE') as citations_without_evidence
     from citations
     group by doc_id
+),
+dismissals as (
+    select
+        doc_id,
+        count(*) filter (kind = 'reference') as suspects,
+        count(*) filter (kind = 'retraction') as retractions,
+        count(*) filter (kind = 'paste') as passages,
+        count(*) filter (support = 'UNRELATED') as unrelated,
+        count(*) filter (kind = 'claim') as high_risk
+    from cases left join (from citations where support = 'UNRELATED') using (doc_id, claim_id, ref_position)
+    where decision = 'dismissed' and kind != 'mismatch'
+    group by doc_id
+),
+passages as (
+    select doc_id, count(*) as passages from findings semi join (from dismissals where passages > 0) using (doc_id)
+    where detector = 'paste' and rule = 'passage' group by doc_id
+),
+missed as (
+    select doc_id, count(*) as suspects from refs
+    where not suspect and text_key in (
+        select case_id[11:] from decisions where stands and decision = 'confirmed' and case_id like 'reference-%'
+    )
+    group by doc_id
 )
-from counted left join tallies using (doc_id)
-left join sentence_tallies using (doc_id) left join citation_tallies using (doc_id)
+select
+    counted.*, t.* exclude (doc_id), s.* exclude (doc_id), c.* exclude (doc_id),
+    t.suspects - coalesce(d.suspects, 0) + coalesce(missed.suspects, 0) as standing_suspects,
+    t.retractions - coalesce(d.retractions, 0) as standing_retractions,
+    paste_flag and coalesce(d.passages < passages.passages, true) as standing_paste,
+    unrelated_citations - coalesce(d.unrelated, 0) as standing_unrelated,
+    high_risk_claims - coalesce(d.high_risk, 0) as standing_high_risk
+from counted left join tallies t using (doc_id)
+left join sentence_tallies s using (doc_id) left join citation_tallies c using (doc_id)
+left join dismissals d using (doc_id) left join passages using (doc_id) left join missed using (doc_id)

@@ -9,11 +9,14 @@ from stages.finding import Finding, Severity
 from stages.fingerprint.paste.context import Context
 from stages.fingerprint.paste.signs import Sign
 from stages.read.document import Span
+from stages.text_key import text_key
 
 DETECTOR = "paste"
 PASSAGE_RULE = "passage"
 MAX_EXCERPT_CHARS = 400
 
+_PASSAGE_CHARS = 6000
+_CONTEXT_CHARS = 300
 _AROUND_CHARS = 30
 _MARGIN_CHARS = 1500  # how far a passage may reach beyond its signs, where a block is very long
 
@@ -72,6 +75,7 @@ def findings_of(passage: Passage, context: Context, *, flagged: bool) -> Iterato
     if flagged:
         first, span = passage.reasons[0].first, passage.span
         text = context.text[span.start : span.end] if span else _excerpt(first, context)
+        whole = text if span or not first.ref_position else context.document.entries[first.ref_position - 1].raw
         yield Finding(
             detector=DETECTOR,
             rule=PASSAGE_RULE,
@@ -81,6 +85,10 @@ def findings_of(passage: Passage, context: Context, *, flagged: bool) -> Iterato
             start=span.start if span else None,
             end=span.end if span else None,
             ref_position=None if span else first.ref_position,
+            passage=whole[:_PASSAGE_CHARS],
+            text_before=_before(context.text, span.start) if span else None,
+            text_after=_after(context.text, span.end) if span and len(whole) <= _PASSAGE_CHARS else None,
+            text_key=text_key(whole),
         )
     for reason in passage.reasons:
         sign = reason.first
@@ -95,6 +103,17 @@ def findings_of(passage: Passage, context: Context, *, flagged: bool) -> Iterato
             ref_position=sign.ref_position,
             weight=reason.points,
         )
+
+
+def _before(text: str, end: int) -> str:
+    """Whole words only, since the tail of a URL would keep its token."""
+    if end <= _CONTEXT_CHARS:
+        return text[:end].strip()
+    return "…" + "".join(text[end - _CONTEXT_CHARS : end].split(maxsplit=1)[1:]).rstrip()
+
+
+def _after(text: str, start: int) -> str:
+    return text[start : start + _CONTEXT_CHARS].strip() + ("…" if start + _CONTEXT_CHARS < len(text) else "")
 
 
 def _excerpt(sign: Sign, context: Context) -> str:

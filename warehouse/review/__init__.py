@@ -1,0 +1,1 @@
+"""Cases for a person to look at, and what people decided about them."""

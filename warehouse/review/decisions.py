@@ -1,0 +1,82 @@
+"""The review log: what people decided. Every later release must read it, so fields may be added, never renamed."""
+
+import re
+import secrets
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+
+import msgspec
+
+from stages.errors import UsageError
+from stages.links.secrets import without_secrets
+from warehouse.review.journal import Journal
+
+MAX_NAME_CHARS = 200
+MAX_NOTE_CHARS = 10_000
+
+_CASE_ID = re.compile(r"[a-z]{1,20}-[0-9a-z]{1,40}")
+
+
+class Decision(StrEnum):
+    CONFIRMED = "confirmed"  # the problem is real
+    DISMISSED = "dismissed"
+    UNSURE = "unsure"
+
+
+class Entry(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """A decision, or the undoing of one."""
+
+    entry_id: str
+    at: datetime
+    case_id: str
+    reviewer: str
+    decision: Decision | None = None
+    undoes: str | None = None
+    note: str = ""
+    doc_id: str | None = None  # the paper in which the reviewer saw the case
+
+
+class ReviewLog:
+    def __init__(self, folder: Path) -> None:
+        self.journal = Journal(folder / "decisions.jsonl", Entry)
+
+    def entries(self) -> list[Entry]:
+        return self.journal.read()
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        self.journal.append(entries)
+
+
+def deciding(case_id: str, decision: Decision, reviewer: str, *, note: str = "", doc_id: str | None = None) -> Entry:
+    if not _CASE_ID.fullmatch(case_id):
+        raise UsageError(f"{case_id[:80]!r} is not the id of a case.")
+    note = without_secrets(_checked(note, "note", MAX_NOTE_CHARS))
+    return msgspec.structs.replace(_entry(case_id, reviewer), decision=decision, note=note, doc_id=doc_id)
+
+
+def undoing(entry: Entry, reviewer: str) -> Entry:
+    """Whatever was decided before `entry` stands again."""
+    return msgspec.structs.replace(_entry(entry.case_id, reviewer), undoes=entry.entry_id, doc_id=entry.doc_id)
+
+
+def standing(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """For each case, the last decision that was not undone."""
+    entries = list(entries)
+    undone = {entry.undoes for entry in entries}
+    return {entry.case_id: entry for entry in entries if entry.decision and entry.entry_id not in undone}
+
+
+def _entry(case_id: str, reviewer: str) -> Entry:
+    if not (name := _checked(reviewer, "reviewer's name", MAX_NAME_CHARS)):
+        raise UsageError("A decision needs the reviewer's name.")
+    return Entry(
+        entry_id=secrets.token_hex(8), at=datetime.now(UTC).replace(microsecond=0), case_id=case_id, reviewer=name
+    )
+
+
+def _checked(text: str, what: str, most: int) -> str:
+    if len(text) > most:
+        raise UsageError(f"A {what} may have {most:,} characters, and this has {len(text):,}.")
+    return text.encode(errors="replace").decode().strip()

@@ -1,0 +1,28 @@
+"""The random samples that were drawn for review. Like decisions, their fields may be added to, never renamed."""
+
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from warehouse.review.journal import Journal
+
+
+class Member(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    case_id: str
+    doc_id: str
+    flagged: bool  # when it was drawn
+
+
+class Draw(msgspec.Struct, frozen=True, kw_only=True):
+    """The latest of each measure is the one that counts."""
+
+    at: datetime
+    measure: str
+    size: int
+    seed: int
+    members: tuple[Member, ...]  # in the order of review
+
+
+def draw_log(folder: Path) -> Journal[Draw]:
+    return Journal(folder / "samples.jsonl", Draw)

@@ -1,0 +1,71 @@
+"""The review log as tables of a database, read afresh each time, so that a decision counts without a new snapshot."""
+
+from pathlib import Path
+
+import pyarrow as pa
+
+from warehouse.review.decisions import ReviewLog, standing
+from warehouse.review.draws import draw_log
+from warehouse.schema import DOC_ID, FLAG, INTEGER, MOMENT, TEXT, Column, Table
+from warehouse.sql import Database
+
+CASE_ID = Column("case_id", TEXT, "Equal wherever the same question is asked of the same words.")
+DECIDED = (
+    Column("decision", TEXT, "confirmed, dismissed or unsure."),
+    Column("reviewer", TEXT, "Who decided."),
+    Column("note", TEXT, "Their note."),
+    Column("decided_at", MOMENT, "When, in UTC."),
+)
+DECISIONS = Table(
+    "decisions",
+    "decision that was ever made",
+    (
+        CASE_ID,
+        *DECIDED,
+        Column("doc_id", TEXT, "The document in which the reviewer saw the case."),
+        Column("stands", FLAG, "It was not undone, and no later one replaces it."),
+    ),
+)
+DRAWN = Table(
+    "drawn",
+    "member of the latest sample for a measure",
+    (
+        Column("measure", TEXT, "The measure that the sample corrects."),
+        Column("turn", INTEGER, "Its place in the order of review, from 1."),
+        CASE_ID,
+        DOC_ID,
+        Column("flagged", FLAG, "It was flagged when it was drawn."),
+    ),
+)
+
+
+def attach_reviews(database: Database, folder: Path) -> None:
+    entries = ReviewLog(folder).entries()
+    stand = {entry.entry_id for entry in standing(entries).values()}
+    decisions = [
+        {
+            "case_id": entry.case_id,
+            "decision": entry.decision,
+            "reviewer": entry.reviewer,
+            "note": entry.note or None,
+            "decided_at": entry.at,
+            "doc_id": entry.doc_id,
+            "stands": entry.entry_id in stand,
+        }
+        for entry in entries
+        if entry.decision
+    ]
+    latest = {draw.measure: draw for draw in draw_log(folder).read()}
+    drawn = [
+        {"measure": measure, "turn": turn, "case_id": each.case_id, "doc_id": each.doc_id, "flagged": each.flagged}
+        for measure, draw in latest.items()
+        for turn, each in enumerate(draw.members, 1)
+    ]
+    _load(database, DECISIONS.name, DECISIONS.of(decisions))
+    _load(database, DRAWN.name, DRAWN.of(drawn))
+
+
+def _load(database: Database, name: str, rows: pa.Table) -> None:
+    """A table of DuckDB's own, whose planner can then see that it is empty and skip the joins with it."""
+    database.execute(f"drop table if exists {name}")
+    database.from_arrow(rows).create(name)

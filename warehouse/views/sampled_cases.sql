@@ -1,0 +1,20 @@
+-- A member whose flag has changed since the draw is no longer a random one of its side.
+with entries as (
+    select doc_id, 'reference-' || text_key as case_id, min(position) as ref_position, bool_or(suspect) as is_flagged,
+           any_value(raw) as text
+    from refs semi join (from drawn where case_id like 'reference-%') using (doc_id) group by all
+),
+lists as (
+    select doc_id, 'bibliography-' || doc_id as case_id, bool_or(suspect) as is_flagged
+    from refs semi join (from drawn where case_id like 'bibliography-%') using (doc_id) group by all
+),
+texts as (
+    select doc_id, 'text-' || doc_id as case_id, paste_flag as is_flagged
+    from documents semi join drawn using (doc_id)
+),
+now as (from entries union all by name from lists union all by name from texts)
+select measure, turn, case_id, split_part(case_id, '-', 1) as kind, doc_id, ref_position, flagged, text,
+       now.doc_id is not null as present, decision, reviewer, note, decided_at
+from drawn left join now using (case_id, doc_id)
+left join (select * exclude (doc_id) from decisions where stands) using (case_id)
+where is_flagged is distinct from (not flagged)
