@@ -7,6 +7,8 @@ from tests.support import socket_guard
 
 socket_guard.install()
 
+pytest_plugins = ["tests.support.browser"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
