@@ -50,6 +50,31 @@ def differences(reference: Reference, judgement: Judgement) -> list[Difference]:
     return [each for each in shown if any(run.differs for run in each.cited + each.found)]
 
 
+def side_by_side(reference: Reference, judgement: Judgement) -> list[Difference]:
+    """Every field that either side gives. Only `differences` are picked out: an abbreviation is no fault."""
+    if not (record := judgement.record):
+        return []
+    at_fault = {each.field: each for each in differences(reference, judgement)}
+    year = reference.year if reference.year in record.years else next(iter(record.years), None)
+    fields = (
+        ("title", reference.title, record.title),
+        ("year", reference.year, year),
+        ("venue", reference.venue, next(iter(record.venues), None)),
+        ("volume", reference.volume, record.volume),
+        ("pages", reference.pages, record.pages),
+        ("DOI", reference.doi, record.doi),
+        ("arXiv", reference.arxiv_id, reference.arxiv_id and record.arxiv_id),
+        ("PMID", reference.pmid, reference.pmid and record.pmid),
+    )
+    authors = Difference("authors", _name_runs(reference.authors, (), 0), _name_runs(record.authors, (), 0))
+    plain = [authors, *(Difference(name, _unmarked(cited), _unmarked(found)) for name, cited, found in fields)]
+    return [at_fault.get(each.field, each) for each in plain if each.cited or each.found]
+
+
+def _unmarked(value: str | int | None) -> list[Run]:
+    return [Run(" ".join(str(value).split()[:_MOST_WORDS]), False)] if value else []
+
+
 def _compare(field: str, cited: str, found: str) -> Difference:
     left, right = cited.split()[:_MOST_WORDS], found.split()[:_MOST_WORDS]
     matcher = SequenceMatcher(None, _keys(left), _keys(right), autojunk=False)

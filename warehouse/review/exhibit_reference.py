@@ -1,0 +1,196 @@
+"""The exhibit of a reference. It shows the verdict that was published, and never judges again."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote, urlencode
+
+import msgspec
+
+from stages.name import split_name
+from stages.records.record import Record
+from stages.references.coverage import NEVER_ASKED
+from stages.references.evidence import Answer, Evidence, Outcome, Question
+from stages.references.explain import SOURCE_NAMES
+from stages.references.reference import Reference
+from stages.references.render.differences import side_by_side
+from stages.references.verdict import Judgement, Verdict
+from warehouse.pages.text import clipped, inert
+from warehouse.review.exhibit_parts import Comparison, Exhibit, Link, Reply, Row, whole
+
+_ENTRY_CHARS = 2000
+_QUERY_CHARS = 300
+_ET_AL = re.compile(r"\bet\.? al\b|\band others\b", re.IGNORECASE)
+_URL = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
+_SEARCHES = (
+    ("Crossref", "https://search.crossref.org/search/works?from_ui=yes&", "q"),
+    ("Google Scholar", "https://scholar.google.com/scholar?", "q"),
+    ("PubMed", "https://pubmed.ncbi.nlm.nih.gov/?", "term"),
+    ("OpenAlex", "https://openalex.org/works?", "search"),
+    ("Semantic Scholar", "https://www.semanticscholar.org/search?", "q"),
+)
+_IDENTIFIERS = {Question.DOI: "DOI", Question.PMID: "PMID", Question.ARXIV_ID: "arXiv id"}
+_SUSPECTS = {
+    "total": "No record of this work was found",
+    "semantic": "Only works with a similar title were found",
+    "partial": "The details match no single work",
+    "identifier_hijacking": "The identifier belongs to another work",
+    "placeholder": "The entry seems to hold placeholder text",
+}
+_VERDICTS = {
+    Verdict.RESOLVED: "A record agrees with this reference",
+    Verdict.FABRICATED_IDENTIFIER: "The identifier seems to be wrong",
+    Verdict.MISMATCHED_TITLE: "The title differs from the record",
+    Verdict.MISMATCHED_YEAR: "The year differs from the record",
+    Verdict.MISMATCHED_AUTHOR: "The authors differ from the record",
+    Verdict.MISMATCHED_VENUE: "The venue or volume differs from the record",
+    Verdict.NOT_FOUND: "No record of this work was found",
+    Verdict.UNVERIFIABLE: "The sources cannot settle this reference",
+    Verdict.UNCHECKED: "This reference is not settled yet",
+}
+
+
+def reference_exhibit(
+    kind: str, ref: Row, *, evidence: str | bytes | None = None, reference: str | bytes | None = None
+) -> Exhibit:
+    said = msgspec.json.decode(evidence or "{}", type=Evidence)
+    cited = msgspec.json.decode(reference, type=Reference) if reference else _cited(ref)
+    record = _record(ref, said)
+    is_the_work = record is not None and f"leads to “{record.title[:250]}" not in (ref["explanation"] or "")
+    return Exhibit(
+        kind=kind,
+        heading=_heading(kind, ref),
+        subject=whole(f"Reference {label_of(ref)}, as cited", clipped(ref["raw"], _ENTRY_CHARS)),
+        findings=list(_findings(kind, ref)),
+        verdict=ref["verdict"],
+        notice=_notice(ref, said),
+        comparison=record and _comparison(ref, cited, record, is_the_work=is_the_work),
+        quotes=[whole("Where it is cited", ref["citing_sentence"])] if ref["citing_sentence"] else [],
+        replies=_replies(ref, said, record, is_the_work=is_the_work),
+        caveats=list(_caveats(ref)),
+        searches=searches(ref),
+    )
+
+
+def label_of(ref: Row) -> str:
+    return f"[{(ref['label'] or '').strip('[]().')[:60] or ref['position']}]"
+
+
+def doi_address(doi: str | None) -> str | None:
+    return f"https://doi.org/{quote(inert(doi), safe='/')}" if doi else None
+
+
+def searches(ref: Row) -> list[Link]:
+    """None for what is unpublished: a click would hand its words to a third party."""
+    if ref["kind"] in NEVER_ASKED:
+        return []
+    words = inert(" ".join(_URL.sub(" ", ref["cited_title"] or ref["raw"] or "").split())[:_QUERY_CHARS])
+    links = [Link(name, start + urlencode({key: words})) for name, start, key in _SEARCHES if words]
+    return links + [Link("doi.org", doi_address(ref["cited_doi"]))] * bool(ref["cited_doi"])
+
+
+def _heading(kind: str, ref: Row) -> str:
+    if kind == "retraction":
+        return "The cited work has been retracted"
+    return _SUSPECTS.get(ref["fabrication"]) or _VERDICTS.get(ref["verdict"], "A reference")
+
+
+def _findings(kind: str, ref: Row) -> Iterator[str]:
+    if kind != "retraction":
+        yield ref["explanation"]
+    elif ref["cited_after_retraction"] is None:
+        yield "A source lists this work as retracted."
+    else:
+        yield f"It was retracted {'before' if ref['cited_after_retraction'] else 'after'} this paper appeared."
+
+
+def _caveats(ref: Row) -> Iterator[str]:
+    if ref["doi_added"] and ref["verdict"] != Verdict.RESOLVED:
+        yield "The DOI was attached by the publisher or a registry. The authors did not write it."
+    if ref["exhaustive_index"]:
+        yield "This rests on a local index that was declared complete. A work that it lacks may still exist."
+    if ref["damaged"]:
+        yield "The entry may have been garbled when it was read from the file."
+    if ref["provisional"]:
+        yield "Crossref lacks it, and a broader index has yet to answer."
+
+
+def _cited(ref: Row) -> Reference:
+    return Reference(
+        raw=ref["raw"],
+        title=ref["cited_title"],
+        authors=tuple(map(split_name, ref["cited_authors"] or ())),
+        et_al=bool(_ET_AL.search(ref["raw"])),
+        year=ref["cited_year"],
+        venue=ref["cited_venue"],
+        volume=ref["cited_volume"],
+        pages=ref["cited_pages"],
+        doi=ref["cited_doi"],
+    )
+
+
+def _record(ref: Row, said: Evidence) -> Record | None:
+    """The evidence has the published record whole. The row has a part of it."""
+    if not ref["record_id"]:
+        return None
+    published = (ref["record_id"], ref["record_source"], ref["record_title"])
+    held = (record for answer in said.answers for record in answer.records)
+    return next((each for each in held if (each.id, each.source, each.title) == published), None) or Record(
+        id=ref["record_id"],
+        source=ref["record_source"] or "",
+        title=ref["record_title"] or "",
+        authors=tuple(map(split_name, ref["record_authors"] or ())),
+        years=(ref["record_year"],) if ref["record_year"] else (),
+        venues=(ref["record_venue"],) if ref["record_venue"] else (),
+        doi=ref["record_doi"],
+    )
+
+
+def _comparison(ref: Row, cited: Reference, record: Record, *, is_the_work: bool) -> Comparison:
+    faults = tuple(verdict for verdict in Verdict if verdict in (ref["faults"] or ()))
+    published = Judgement(verdict=Verdict.UNCHECKED, explanation="", faults=faults, record=record, found=is_the_work)
+    address = doi_address(record.doi)
+    if not address and record.pmid:
+        address = f"https://pubmed.ncbi.nlm.nih.gov/{quote(record.pmid, safe='')}/"
+    elif not address and record.arxiv_id:
+        address = f"https://arxiv.org/abs/{quote(record.arxiv_id)}"
+    label = "The record" if is_the_work else "Where the identifier leads"
+    return Comparison(label, Link(record.id, address), side_by_side(cited, published))
+
+
+def _notice(ref: Row, said: Evidence) -> Link | None:
+    if not ref["notice_kind"]:
+        return None
+    held = [notice for update in said.updates for notice in update.notices]
+    held += [notice for answer in said.answers for record in answer.records for notice in record.notices]
+    doi = next((n.doi for n in held if n.doi and (n.kind, n.date) == (ref["notice_kind"], ref["notice_date"])), None)
+    return Link(
+        f"Notice of {ref['notice_kind'].replace('_', ' ')}, {ref['notice_date'] or 'date unknown'}", doi_address(doi)
+    )
+
+
+def _replies(ref: Row, said: Evidence, record: Record | None, *, is_the_work: bool) -> list[Reply]:
+    if not said.answers:
+        answered = [Reply(_name(source), "answered") for source in ref["asked"] or ()]
+        return answered + [Reply(_name(source), "could not be asked", failed=True) for source in ref["failed"] or ()]
+    work = record if is_the_work else None
+    replies = (Reply(_name(a.source), _said(a, work), a.on, a.outcome == Outcome.FAILED) for a in said.answers)
+    return sorted(dict.fromkeys(replies), key=lambda reply: reply.failed)
+
+
+def _name(source: str) -> str:
+    return SOURCE_NAMES.get(source, source).replace("the local", "The local")
+
+
+def _said(answer: Answer, work: Record | None) -> str:
+    if answer.outcome == Outcome.FAILED:
+        return "could not be asked"
+    identifier = _IDENTIFIERS.get(answer.question)
+    if answer.outcome == Outcome.ABSENT:
+        return f"does not know the {identifier}" if identifier else "found nothing like it"
+    if work and any(each.id == work.id or (work.doi and each.doi == work.doi) for each in answer.records):
+        return "holds the record shown"
+    if not identifier:
+        return "found similar records" if work and answer.records else "found no record that was taken as a match"
+    if answer.records:
+        return f"has the {identifier} as “{clipped(answer.records[0].title, 200)}”"
+    return f"knows the {identifier}"
