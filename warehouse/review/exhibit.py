@@ -2,7 +2,7 @@
 
     reference_exhibit(kind, ref, evidence=..., reference=...)   kinds: reference, mismatch, retraction
         `ref` is a row of `refs`, flagged or not. `evidence` is the JSON of the log's `resolutions` for its `ref_key`,
-        and `reference` the JSON of the log's `refs`. Both are optional: without them, dates and some fields are lacking.
+        and `reference` the JSON of the log's `refs`. Both are optional: they add dates and some fields.
     paste_exhibit(passage, findings)    the `passage` row of `findings`, and the document's rows of detector `paste`
     citation_exhibit(claim, citation, ref)    rows of `claims`, `citations` and `refs`
     claim_exhibit(claim)
@@ -17,6 +17,7 @@ The macro prints the evidence alone. The page places `shown.heading`, and `shown
 
 from collections.abc import Sequence
 
+from stages.links.secrets import without_secrets
 from stages.references.render.differences import Run
 from warehouse.review.exhibit_parts import QUESTIONS, Exhibit, Question, Quote, Reason, Row, whole
 from warehouse.review.exhibit_reference import label_of, reference_exhibit, searches
@@ -33,7 +34,7 @@ __all__ = [
 
 
 def paste_exhibit(passage: Row, findings: Sequence[Row]) -> Exhibit:
-    text = passage["passage"] or passage["excerpt"] or ""
+    text = without_secrets(passage["passage"] or passage["excerpt"] or "")  # before a mark can split a URL
     signs = [row for row in findings if _is_sign_of(row, passage, findings)]
     signs.sort(key=lambda row: -(row["weight"] or 0))
     cut = passage["start"] is not None and passage["text_after"] is None
@@ -93,7 +94,7 @@ def _is_sign_of(row: Row, passage: Row, findings: Sequence[Row]) -> bool:
 
 def _place(sign: Row, passage: Row, text: str) -> tuple[int, int] | None:
     """By its words, since taking a token out of a URL moves all that follows."""
-    words, expected = sign["excerpt"] or "", 0
+    words, expected = without_secrets(sign["excerpt"] or ""), 0
     if sign["start"] is not None:
         expected = sign["start"] - passage["start"]
         if "://" not in words:

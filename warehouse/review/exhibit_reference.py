@@ -75,6 +75,10 @@ def label_of(ref: Row) -> str:
     return f"[{(ref['label'] or '').strip('[]().')[:60] or ref['position']}]"
 
 
+def notice_of(ref: Row) -> str:
+    return f"Notice of {ref['notice_kind'].replace('_', ' ')}, {ref['notice_date'] or 'date unknown'}"
+
+
 def doi_address(doi: str | None) -> str | None:
     return f"https://doi.org/{quote(inert(doi), safe='/')}" if doi else None
 
@@ -163,9 +167,7 @@ def _notice(ref: Row, said: Evidence) -> Link | None:
     held = [notice for update in said.updates for notice in update.notices]
     held += [notice for answer in said.answers for record in answer.records for notice in record.notices]
     doi = next((n.doi for n in held if n.doi and (n.kind, n.date) == (ref["notice_kind"], ref["notice_date"])), None)
-    return Link(
-        f"Notice of {ref['notice_kind'].replace('_', ' ')}, {ref['notice_date'] or 'date unknown'}", doi_address(doi)
-    )
+    return Link(notice_of(ref), doi_address(doi))
 
 
 def _replies(ref: Row, said: Evidence, record: Record | None, *, is_the_work: bool) -> list[Reply]:

@@ -1,0 +1,1 @@
+"""Pages to read and to send: the report on a corpus, and the dossier on one paper."""

@@ -1,0 +1,205 @@
+"""What a dossier says. Only what is gathered here reaches the page, so no note, reviewer or folder is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from stages.references.evidence import INDEX
+from stages.references.explain import SOURCE_NAMES
+from warehouse.review.exhibit import Exhibit, citation_exhibit, claim_exhibit, paste_exhibit, reference_exhibit
+from warehouse.review.exhibit_parts import Row
+from warehouse.review.exhibit_reference import doi_address, label_of, notice_of
+from warehouse.sql import Database
+
+MOST_ITEMS = 100  # of each kind
+MOST_LISTED = 500  # of each verdict that is no finding
+
+_KINDS = ("reference", "retraction", "mismatch", "paste", "citation", "claim")
+_OPEN = ("UNVERIFIABLE", "UNCHECKED")
+_CONCERNS = ("expression_of_concern", "partial_retraction")
+_CASES = """
+    select kind, ref_position, claim_id, start, decision from cases where doc_id = $doc_id
+    order by strength desc, start, ref_position"""
+_STORED = """
+    select * from (
+        select ref_key, any_value(reference) as reference from logged_refs
+        where doc_id = $doc_id and ref_key in (select unnest($keys::text[])) group by all
+    ) left join (
+        select ref_key, arg_max(evidence, batch) as evidence from logged_resolutions
+        where ref_key in (select unnest($keys::text[])) group by all
+    ) using (ref_key)"""
+
+
+class Item(NamedTuple):
+    number: int
+    place: str
+    decision: str | None
+    exhibit: Exhibit
+
+
+class Section(NamedTuple):
+    kind: str
+    items: list[Item]
+    total: int
+
+
+class Entry(NamedTuple):
+    label: str
+    text: str
+
+
+class Unsettled(NamedTuple):
+    verdict: str
+    by_reason: dict[str, list[Entry]]
+    total: int
+    omitted: int
+
+
+class Contents(NamedTuple):
+    name: str
+    title: str | None
+    journal: str | None
+    year: int | None
+    doi: str | None
+    doi_address: str | None
+    checked: datetime | None
+    references: int
+    questioned: int
+    clear: int
+    sections: list[Section]
+    unreviewed: int
+    unsettled: list[Unsettled]
+    concerns: list[tuple[Entry, str]]
+    asked: list[str]
+    failed: list[str]
+    list_origin: str | None
+    text_level: str | None
+    searched_for_pastes: bool
+    judged_claims: bool
+
+    @property
+    def flags(self) -> int:
+        return sum(section.total for section in self.sections)
+
+
+def rows_of(database: Database, query: str, **parameters: object) -> list[Row]:
+    return list(database.sql(query, params=parameters).to_arrow_table().to_pylist())
+
+
+def contents_of(database: Database, document: Row) -> Contents:
+    doc_id = document["doc_id"]
+    refs = rows_of(database, "from refs where doc_id = $doc_id order by position", doc_id=doc_id)
+    cases = rows_of(database, _CASES, doc_id=doc_id)
+    standing = [case for case in cases if case["decision"] != "dismissed"]
+    questioned, flagged = _entries_of(standing), _entries_of(cases)
+    unsettled = list(_unsettled([ref for ref in refs if ref["position"] not in flagged]))
+    judged = (
+        "select max(started) as at, exists (from claims where doc_id = $doc_id and necessity is not null) as claims"
+    )
+    [run] = rows_of(database, f"{judged} from runs", doc_id=doc_id)
+    return Contents(
+        name=_name(document),
+        title=document["title"],
+        journal=document["journal"],
+        year=document["year"],
+        doi=document["doi"],
+        doi_address=doi_address(document["doi"]),
+        checked=run["at"],
+        references=len(refs),
+        questioned=len(questioned),
+        clear=len(refs) - len(questioned) - sum(group.total for group in unsettled),
+        sections=_sections(database, doc_id, standing, refs),
+        unreviewed=sum(case["decision"] is None for case in standing),
+        unsettled=unsettled,
+        concerns=[(_entry(ref), notice_of(ref)) for ref in refs if ref["notice_kind"] in _CONCERNS][:MOST_LISTED],
+        asked=_sources(refs, "asked"),
+        failed=_sources(refs, "failed"),
+        list_origin=document["references_origin"],
+        text_level=document["text_level"],
+        searched_for_pastes=document["paste_flag"] is not None,
+        judged_claims=run["claims"],
+    )
+
+
+def _entries_of(cases: Sequence[Row]) -> set[int]:
+    return {case["ref_position"] for case in cases if case["kind"] in ("reference", "retraction", "mismatch")}
+
+
+def _sections(database: Database, doc_id: str, cases: Sequence[Row], refs: Sequence[Row]) -> list[Section]:
+    """The strongest cases of each kind, in the order of the paper."""
+    by_kind = {kind: [case for case in cases if case["kind"] == kind] for kind in _KINDS}
+    shown = [case for members in by_kind.values() for case in sorted(members[:MOST_ITEMS], key=_reading_order)]
+    exhibits = _exhibits(database, doc_id, shown, {ref["position"]: ref for ref in refs})
+    items = [
+        Item(number, place, case["decision"], exhibit)
+        for number, (case, (place, exhibit)) in enumerate(zip(shown, exhibits, strict=True), 1)
+    ]
+    return [
+        Section(kind, [item for item in items if item.exhibit.kind == kind], len(members))
+        for kind, members in by_kind.items()
+        if members
+    ]
+
+
+def _reading_order(case: Row) -> tuple[bool, int, int]:
+    return case["start"] is None, case["start"] or 0, case["ref_position"] or 0
+
+
+def _exhibits(
+    database: Database, doc_id: str, cases: Sequence[Row], refs: dict[int, Row]
+) -> Iterator[tuple[str, Exhibit]]:
+    if not cases:
+        return
+    keys = [refs[position]["ref_key"] for position in _entries_of(cases)]
+    stored = {row["ref_key"]: row for row in rows_of(database, _STORED, doc_id=doc_id, keys=keys)}
+    findings, claims, citations = (
+        rows_of(database, f"from {table} where doc_id = $doc_id", doc_id=doc_id)
+        for table in ("findings", "claims", "citations")
+    )
+    signs = [row for row in findings if row["detector"] == "paste"]
+    passages = {(row["start"], row["ref_position"]): row for row in signs if row["rule"] == "passage"}
+    sentences = {row["claim_id"]: row for row in claims}
+    pairs = {(row["claim_id"], row["ref_position"]): row for row in citations}
+    for case in cases:
+        kind, position, claim_id = case["kind"], case["ref_position"], case["claim_id"]
+        place = f"Reference {label_of(refs[position])}" if position in refs else "The text"
+        if kind == "paste":
+            yield place, paste_exhibit(passages[case["start"], position], signs)
+        elif kind == "citation":
+            yield place, citation_exhibit(sentences[claim_id], pairs[claim_id, position], refs[position])
+        elif kind == "claim":
+            yield place, claim_exhibit(sentences[claim_id])
+        else:
+            logged = stored.get(refs[position]["ref_key"], {})
+            evidence, reference = logged.get("evidence"), logged.get("reference")
+            yield place, reference_exhibit(kind, refs[position], evidence=evidence, reference=reference)
+
+
+def _unsettled(refs: Sequence[Row]) -> Iterator[Unsettled]:
+    for verdict in _OPEN:
+        members, by_reason = [ref for ref in refs if ref["verdict"] == verdict], defaultdict(list)
+        for ref in members[:MOST_LISTED]:
+            by_reason[ref["explanation"]].append(_entry(ref))
+        if members:
+            yield Unsettled(verdict, dict(by_reason), len(members), len(members[MOST_LISTED:]))
+
+
+def _entry(ref: Row) -> Entry:
+    return Entry(label_of(ref), ref["raw"])
+
+
+def _sources(refs: Sequence[Row], column: str) -> list[str]:
+    names = {source for ref in refs for source in ref[column] or ()}
+    return [
+        "a local index of published works" if name == INDEX else SOURCE_NAMES.get(name, name) for name in sorted(names)
+    ]
+
+
+def _name(document: Row) -> str:
+    """A record's id may be a path or an address too."""
+    parts = (
+        re.split(r"[\\/]", (part or "").partition("?")[0])[-1] for part in (document["path"], document["source_id"])
+    )
+    return ", ".join(dict.fromkeys(filter(None, parts))) or "Untitled"
