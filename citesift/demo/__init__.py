@@ -1,0 +1,1 @@
+"""The demo's files, and the made-up back issues that are written beside them."""

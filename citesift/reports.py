@@ -1,0 +1,86 @@
+"""The Python API for reports. Like the rest, it imports what it needs when called."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citesift.analyses import _warehouse, _year
+from citesift.paths import Location, paths_of
+from stages.errors import UsageError
+
+if TYPE_CHECKING:
+    from warehouse.report.page import Report
+
+logger = logging.getLogger("citesift")
+
+
+def report(
+    *,
+    output: Location | None = None,
+    baseline_until: int | None = None,
+    aggregate_only: bool = False,
+    charts: Location | None = None,
+    document: str | None = None,
+    warehouse: Location | None = None,
+    config: Location | None = None,
+) -> Path:
+    """Write the report on a corpus as one HTML file, or with `document` the dossier on one paper. Gives its path."""
+    from citesift.terminal.results import write_file
+    from warehouse.errors import storage_errors
+
+    default = "citesift-report.html" if document is None else "citesift-dossier.html"
+    path = _destination(default if output is None else output)
+    until = _year(baseline_until, "last year of the baseline")
+    folder = None if charts is None else paths_of([charts])[0]
+    source = _warehouse(warehouse, config)
+    if document is not None:
+        from warehouse.report.dossier import dossier_html
+
+        if aggregate_only or folder or until:
+            raise UsageError("--document is on one paper, and takes no --aggregate-only, --charts or --baseline-until.")
+        html = dossier_html(source, document)
+    else:
+        from warehouse.report.page import corpus_report
+
+        made = corpus_report(source, baseline_until=until, aggregate_only=aggregate_only)
+        html = made.html
+        if folder:
+            _save_charts(made, folder)
+    with storage_errors():
+        write_file(path, html.encode())
+    return path
+
+
+def _destination(output: Location) -> Path:
+    """A mistake is named before the work, which takes a while on a large corpus."""
+    [path] = paths_of([output])
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Name a file, such as {path / 'report.html'}.")
+    if path.suffix.lower() not in (".html", ".htm", ""):
+        raise UsageError(f"The report is HTML, so end {path.name} in .html. For a PDF, print it from a browser.")
+    if not path.parent.is_dir():
+        raise UsageError(f"Cannot write {path}: there is no folder {path.parent}.")
+    return path
+
+
+def _save_charts(made: Report, folder: Path) -> None:
+    from citesift.terminal.results import write_file
+    from warehouse.errors import storage_errors
+    from warehouse.report.drawing import draw
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"Cannot make the folder {folder} for the charts: {error.strerror}.") from error
+    with storage_errors():
+        for chart, svg in made.charts:
+            write_file(folder / f"{chart.name}.svg", svg)
+            write_file(folder / f"{chart.name}.png", draw(chart, "png"))
+    if made.charts:
+        logger.info(
+            "Charts saved in %s, as SVG and PNG: %s.", folder, ", ".join(chart.name for chart, _ in made.charts)
+        )
+    else:
+        logger.warning("There is no chart to save. The report says why.")

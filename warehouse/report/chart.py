@@ -1,0 +1,36 @@
+"""What a chart says, apart from how it is drawn."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from warehouse.prevalence.intervals import Interval
+
+
+class Series(NamedTuple):
+    """A rate in each year, beside what the past would lead one to expect."""
+
+    points: dict[int, Interval]
+    expected: dict[int, float]
+    expected_label: str
+    baseline_until: int | None = None
+
+
+class Bar(NamedTuple):
+    label: str
+    rate: Interval
+
+
+class Bars(NamedTuple):
+    bars: list[Bar]
+    overall: float | None = None
+
+
+class Chart(NamedTuple):
+    name: str  # of its files
+    title: str
+    summary: str  # what it shows, or else why there is nothing to show
+    plot: Series | Bars | None = None
+    per: int = 1
+    footnote: str = ""  # drawn in, so that it goes wherever the picture does
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()

@@ -1,0 +1,114 @@
+"""One snapshot, tallied once, from which every figure of the report is taken."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from stages.errors import UsageError
+from warehouse.errors import storage_errors
+from warehouse.folder import Warehouse
+from warehouse.manifest import manifest_of
+from warehouse.prevalence.measures import Measure
+from warehouse.prevalence.methods import methods
+from warehouse.prevalence.population import Population, Row
+from warehouse.prevalence.tally import MOSTLY_PENDING
+from warehouse.report.small_groups import SMALLEST_GROUP
+from warehouse.schema import INTEGER, TEXT, Column
+from warehouse.sql import Database, fetch
+
+MOST_YEARS = 30
+
+# The views are costly, and several figures read each. Reviewers' names and notes go no further than this.
+_SETTLED = {
+    "cases": "select * replace (null::varchar as reviewer, null::varchar as note) from cases",
+    "papers": "select * replace (null::varchar as abstract, null::varchar as title, null::varchar as path) from papers",
+}
+# A source may be a single paper's file name or DOI.
+_ALIASES = """
+    create table aliases as select map(list(source), list('source ' || number)) as alias_of from (
+        select source, row_number() over (order by min(run), source) as number
+        from (select run, unnest(sources) as source from runs) group by source
+    )"""
+_NAMELESS = {
+    "runs": "select runs.* replace ([alias_of[source] for source in sources] as sources) from runs, aliases",
+    "pulls": "select pulls.* replace (alias_of[source] as source) from pulls, aliases",
+}
+
+
+class Grouping(Population):
+    """A population's papers in other groups, without tallying them again."""
+
+    def __init__(self, whole: Population, **column_of: str) -> None:
+        vars(self).update(vars(whole))
+        self.by, self._column_of = list(column_of), column_of
+        self._columns = [Column(name, INTEGER if name == "year" else TEXT, "") for name in column_of]
+
+    def keys(self, names: Sequence[str] | None = None) -> str:
+        return "".join(f"{self._column_of[name]}, " for name in (self.by if names is None else names))
+
+    def warn_of_pending(self, measures: Sequence[Measure]) -> None:
+        """The report says it, beside each figure."""
+
+
+class _AlreadyOpen(Warehouse):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def read(self) -> Database:
+        return self._database.cursor()
+
+
+class Corpus:
+    def __init__(self, database: Database, triage: str, baseline_until: int | None, aggregate_only: bool) -> None:
+        self.database, self.baseline_until, self.aggregate_only = database, baseline_until, aggregate_only
+        self._population = Population(database, [], triage)
+        self.whole = Grouping(self._population)
+        self.skewed_by_triage = triage != "off" and bool(self.rows("from population where unchecked > 0 limit 1"))
+
+    def rows(self, query: str) -> list[Row]:
+        return fetch(self.database, query).to_pylist()
+
+    def add_column(self, name: str, kind: str, value: str) -> None:
+        self.database.execute(f"alter table population add column {name} {kind}")
+        self.database.execute(f"update population set {name} = {value}")
+
+    def grouped(self, name: str, column: str) -> Grouping:
+        return Grouping(self._population, **{name: column})
+
+    @cached_property
+    def years(self) -> range:
+        """The run of years that holds the most papers, so that a stray date cannot squash a chart."""
+        found = self.rows(f"""
+            select year as first, max(year) over run as last, sum(papers) over run as papers
+            from (select year, count(*) as papers from population where year is not null group by year)
+            window run as (order by year range between current row and {MOST_YEARS - 1} following)
+            order by papers desc, year desc limit 1""")
+        return range(found[0]["first"], found[0]["last"] + 1) if found else range(0)
+
+    def is_too_early(self, measure: Measure, row: dict[str, Any]) -> bool:
+        """Whether so much is pending that the estimate would mislead."""
+        if not measure.awaits_look_ups or row["at_most"] is None:
+            return False
+        room = (row["at_most"] - row["at_least"]) / measure.per
+        return row["estimate"] is None or room > MOSTLY_PENDING or self.skewed_by_triage
+
+    def methods(self) -> str:
+        return methods(_AlreadyOpen(self.database))
+
+
+@contextmanager
+def open_corpus(warehouse: Warehouse, baseline_until: int | None, aggregate_only: bool) -> Iterator[Corpus]:
+    with storage_errors(), warehouse.read() as database:
+        if aggregate_only:
+            database.execute(_ALIASES)
+        for name, query in (_SETTLED | (_NAMELESS if aggregate_only else {})).items():
+            database.execute(f"create table settled as {query}; drop view {name}; alter table settled rename to {name}")
+        corpus = Corpus(database, manifest_of(warehouse.published()).triage, baseline_until, aggregate_only)
+        papers = len(corpus.rows(f"select 1 from population where status = 'ok' limit {SMALLEST_GROUP}"))
+        if aggregate_only and papers < SMALLEST_GROUP:
+            raise UsageError(
+                f"An aggregate report needs {SMALLEST_GROUP} papers, or its figures would point at them. "
+                f"This warehouse has {papers}."
+            )
+        yield corpus

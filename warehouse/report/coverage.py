@@ -1,0 +1,116 @@
+"""How much of the corpus could be checked, and what a reader must know before trusting a figure."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stages.references.evidence import INDEX
+from stages.references.explain import SOURCE_NAMES
+from warehouse.history import last_scans
+from warehouse.pages.formats import counted
+from warehouse.prevalence.population import Row
+from warehouse.report.corpus import Corpus
+from warehouse.report.wording import figure
+
+_MOST_GAPS = 5
+_PAPERS = """
+    select count(*) filter (status = 'ok') as papers, count(*) filter (status != 'ok') as unread,
+           coalesce(sum(copies - 1), 0)::bigint as copies, count(*) filter (text_level = 'full') as full_texts,
+           count(refs) as lists, count(distinct journal) as journals, min(year) as first_year, max(year) as last_year,
+           coalesce(sum(refs), 0)::bigint as refs, coalesce(sum(standing_retractions), 0)::bigint as retractions
+    from population"""
+_OUTCOMES = """
+    select case when suspect then if(decision = 'dismissed', 'dismissed', 'suspect')
+                when verdict in ('RESOLVED', 'UNVERIFIABLE', 'UNCHECKED') then lower(verdict)
+                else 'slip' end as outcome,
+           count(*) as refs, count(*) filter (exhaustive_index) as exhaustive
+    from refs semi join population using (doc_id)
+    left join (select doc_id, ref_position as position, decision from cases where kind = 'reference')
+        using (doc_id, position)
+    group by all"""
+_AWAITED = """
+    select source from (select unnest(failed) as source from refs where verdict = 'UNCHECKED')
+    group by all order by count(*) desc, source limit 10"""
+_UNREAD = "select status, count(*) as papers from population where status != 'ok' group by all order by 2 desc, 1"
+_MEANINGS = {
+    "resolved": ("Found", "A record agrees with what was cited."),
+    "slip": ("A detail differs", "Most likely an honest slip, such as a wrong year."),
+    "suspect": ("Suspect", "It may be invented. A person should look."),
+    "dismissed": ("Cleared", "It was suspect, and a reviewer dismissed the flag."),
+    "unverifiable": ("Cannot be verified", "A book, web page or the like, whose absence proves little."),
+    "unchecked": ("Not checked yet", "No source has settled it. This is no finding."),
+}
+
+
+class Outcome(NamedTuple):
+    name: str
+    label: str
+    meaning: str
+    references: int
+    start: float  # where its share begins, when all are laid end to end
+    share: float
+
+
+class Coverage(NamedTuple):
+    totals: Row
+    outcomes: list[Outcome]
+    unchecked_share: float
+    cautions: list[str]
+
+
+def coverage(corpus: Corpus) -> Coverage:
+    [totals] = corpus.rows(_PAPERS)
+    found = {row["outcome"]: row for row in corpus.rows(_OUTCOMES)}
+    outcomes, start = [], 0.0
+    for name, (label, meaning) in _MEANINGS.items():
+        references = found[name]["refs"] if name in found else 0
+        if totals["refs"] and (references or name != "dismissed"):
+            outcomes.append(Outcome(name, label, meaning, references, start, references / totals["refs"]))
+            start += outcomes[-1].share
+    cautions = [*_of_references(corpus, totals, found), *_of_papers(corpus, totals), *_of_scans(corpus)]
+    return Coverage(totals, outcomes, outcomes[-1].share if outcomes else 0, cautions)
+
+
+def _of_references(corpus: Corpus, totals: Row, found: dict[str, Row]) -> Iterator[str]:
+    if unchecked := found.get("unchecked", {}).get("refs"):
+        names = SOURCE_NAMES | {INDEX: "the local index"}
+        silent = ", ".join(names.get(row["source"], row["source"]) for row in corpus.rows(_AWAITED))
+        yield (
+            f"Not checked yet: {counted(unchecked, 'reference')} ({figure(unchecked / totals['refs'])}). "
+            + (f"These sources could not be asked: {silent}. " if silent else "")
+            + "That says nothing against any paper. Real references tend to be settled first, so the rates of "
+            "suspects run low until a scan with the online services settles the rest."
+        )
+    if corpus.skewed_by_triage:
+        yield "The scan used triage, which checks the likeliest papers first. Those checked so far are no fair sample."
+    if resting := found.get("suspect", {}).get("exhaustive"):
+        yield (
+            f"For {resting:,} of the suspects, the evidence is a local index that was declared exhaustive. "
+            "Any real work that this index lacks looks invented here."
+        )
+
+
+def _of_papers(corpus: Corpus, totals: Row) -> Iterator[str]:
+    if totals["unread"]:
+        causes = ", ".join(f"{row['papers']:,} {row['status'].replace('_', ' ')}" for row in corpus.rows(_UNREAD))
+        yield f"{counted(totals['unread'], 'document')} could not be read ({causes}). No rate counts them."
+    if lacking := totals["papers"] - totals["full_texts"]:
+        yield f"{counted(lacking, 'paper')} had no full text. The rates of pasted text and F5 leave them out."
+    if lacking := totals["papers"] - totals["lists"]:
+        yield f"{counted(lacking, 'paper')} had no reference list that could be read. Rates of suspects leave them out."
+    if totals["copies"]:
+        yield f"{counted(totals['copies'], 'document')} repeated another. Each paper counts once."
+
+
+def _of_scans(corpus: Corpus) -> Iterator[str]:
+    scans = last_scans(corpus.database)
+    sampled = [scan for scan in scans if scan.sampled_from and scan.settings["sample"] < scan.sampled_from]
+    for scan in sampled[-1:]:
+        yield (
+            f"This is a random sample of {scan.settings['sample']:,} from {scan.sampled_from:,} documents. "
+            "Its rates estimate those of the whole, but its counts are the sample's alone."
+        )
+    gaps = [gap for scan in scans for gap in scan.gaps()]
+    for gap in gaps[:_MOST_GAPS]:
+        yield f"{gap} The figures describe a part of the corpus."
+    if gaps[_MOST_GAPS:]:
+        yield f"Other sources have {counted(len(gaps) - _MOST_GAPS, 'more gap')} like these: citesift status lists them."

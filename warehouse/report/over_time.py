@@ -1,0 +1,131 @@
+"""Each headline rate by year, against the baseline."""
+
+from collections.abc import Iterator
+
+from warehouse.prevalence.intervals import Interval
+from warehouse.prevalence.population import Row
+from warehouse.prevalence.rates import rates
+from warehouse.prevalence.trend import trends
+from warehouse.report.chart import Chart, Series
+from warehouse.report.corpus import Corpus, Grouping
+from warehouse.report.headlines import Headline
+from warehouse.report.small_groups import SMALLEST_GROUP, WITHHELD, withheld
+from warehouse.report.wording import NO_FIGURE, TOO_EARLY, Signal
+
+RATE_HEADER = ("Count", "Out of", "Rate", "95% interval")
+
+
+def charts_by_year(corpus: Corpus, headlines: list[Headline]) -> list[Chart]:
+    years, until = corpus.years, corpus.baseline_until
+    corpus.add_column("charted_year", "int", f"if(year >= {years.start} and year < {years.stop}, year, null)")
+    if until is not None:  # two years that stand for all those before and after
+        corpus.add_column("era", "int", f"if(year > {until:d}, {until + 1:d}, if(year is null, null, {until:d}))")
+    return [_chart(corpus, headline) for headline in headlines]
+
+
+def why_no_chart(corpus: Corpus, headline: Headline) -> str:
+    if corpus.is_too_early(headline.signal.measure, headline.row):
+        return "Too many references are still unchecked. A chart would show how far the look-ups have come, no more."
+    return headline.sentences[0]
+
+
+def rate_cells(signal: Signal, row: Row) -> list[str]:
+    return [f"{row['k']:,}", f"{row['n']:,}", signal.figure(row["estimate"]), signal.span(row)]
+
+
+def _chart(corpus: Corpus, headline: Headline) -> Chart:
+    signal, until = headline.signal, corpus.baseline_until
+    chart = Chart(f"trend-{signal.slug}", signal.title, "", per=signal.measure.per)
+    if not headline.is_settled:
+        return chart._replace(summary=why_no_chart(corpus, headline))
+    by_year = corpus.grouped("year", "charted_year")
+    rows = [row for row in rates(by_year, [signal.measure.name], until, None).to_pylist() if row["at_most"] is not None]
+    tallies = by_year.tallies(signal.measure)
+    hidden = _hidden_years(corpus, by_year, signal)
+    eras = _eras(corpus, signal)
+    points, table = {}, []
+    for row in rows:
+        year = row["year"]
+        name = "Undated or other" if year is None else str(year)
+        if year in hidden or corpus.is_too_early(signal.measure, row):
+            table.append([name, *[NO_FIGURE] * len(RATE_HEADER), WITHHELD if year in hidden else TOO_EARLY])
+            continue
+        few = tallies[year,].papers < SMALLEST_GROUP
+        table.append([name, *rate_cells(signal, row), "too few papers to draw" if few else _remark(signal, row, eras)])
+        if year is not None and not few:
+            points[year] = Interval(row["estimate"], row["low"], row["high"])
+    chart = chart._replace(header=("Year", *RATE_HEADER, "Note"), rows=table)
+    if len(points) < 2:
+        reason = f"A chart needs two years with a rate, each from {SMALLEST_GROUP} papers or more."
+        return chart._replace(summary=" ".join([reason, *_against_baseline(corpus, signal, eras)]))
+    if not headline.row["k"]:
+        return chart._replace(summary=f"Nothing is flagged in any year, among {headline.row['n']:,} {signal.among}.")
+    floor = eras[1]["baseline"] if eras else None
+    expected = {} if floor is None else dict.fromkeys(range(min(points), max(points) + 1), floor)
+    left_out = " Years with too little to go on are left out." if len(points) < len(rows) - ((None,) in tallies) else ""
+    return chart._replace(
+        summary=" ".join([*_against_baseline(corpus, signal, eras), _slope(corpus, signal)]),
+        plot=Series(points, expected, f"Baseline, up to {until}: {signal.figure(floor)}", until),
+        footnote=f"Bars are 95% intervals. Flags are leads, not findings.{left_out}",
+    )
+
+
+def _hidden_years(corpus: Corpus, by_year: Grouping, signal: Signal) -> set[int | None]:
+    """Each side of the baseline has a total of its own, from which a year could be worked out."""
+    if not corpus.aggregate_only:
+        return set()
+    tallies, until = by_year.tallies(signal.measure), corpus.baseline_until or 0
+    dated = {year: tally for (year,), tally in tallies.items() if year is not None}
+    sides = ({year: tally for year, tally in dated.items() if (year > until) == later} for later in (False, True))
+    return {None, *(year for side in sides for year in withheld(side))}
+
+
+def _eras(corpus: Corpus, signal: Signal) -> tuple[Row, Row] | None:
+    """The baseline years together and the later ones together, if there are both and both may be shown."""
+    if (until := corpus.baseline_until) is None:
+        return None
+    by_era = corpus.grouped("year", "era")
+    rows = {row["year"]: row for row in rates(by_era, [signal.measure.name], until, None).to_pylist() if row["n"]}
+    if until not in rows or until + 1 not in rows:
+        return None
+    tallies = by_era.tallies(signal.measure)
+    if corpus.aggregate_only and withheld({era: tallies[era,] for era in (until, until + 1)}):
+        return None
+    return rows[until], rows[until + 1]
+
+
+def _remark(signal: Signal, row: Row, eras: tuple[Row, Row] | None) -> str:
+    remarks = [f"excess {signal.change(row, 'excess')}" if eras and row["excess"] is not None else row["note"]]
+    if signal.figure(row["at_least"]) != signal.figure(row["at_most"]):
+        remarks.append(f"could end from {signal.span(row, 'at_least', 'at_most')}")
+    if row["corrected"] is not None:
+        remarks.append(
+            f"corrected {signal.figure(row['corrected'])} ({signal.span(row, 'corrected_low', 'corrected_high')})"
+        )
+    return "; ".join(filter(None, remarks))
+
+
+def _against_baseline(corpus: Corpus, signal: Signal, eras: tuple[Row, Row] | None) -> Iterator[str]:
+    if (until := corpus.baseline_until) is None:
+        return
+    if not eras:
+        yield f"There are too few papers on one side of {until} to hold the later years against the baseline."
+        return
+    before, after = eras
+    if after["excess"] is None:
+        yield f"No excess over the years up to {until} is given ({after['note']})."
+        return
+    yield f"It was {signal.figure(before['estimate'])} up to {until}, and {signal.figure(after['estimate'])} since."
+    unclear = after["excess_low"] <= 0 <= after["excess_high"]
+    yield f"The excess is {signal.change(after, 'excess')}{', which chance could explain' if unclear else ''}."
+
+
+def _slope(corpus: Corpus, signal: Signal) -> str:
+    until = corpus.baseline_until
+    since = until if until in corpus.years else corpus.years.start
+    [row] = trends(corpus.whole, [signal.measure], since).to_pylist()
+    if row["slope"] is None:
+        return f"No yearly change is given ({row['note']})."
+    unclear = row["slope_low"] <= 0 <= row["slope_high"]
+    ending = ", which chance could explain" if unclear else ""
+    return f"From {row['first_year']}, the yearly change is {signal.change(row, 'slope')}{ending}."

@@ -1,0 +1,64 @@
+"""The report on a corpus, as one HTML file."""
+
+from base64 import b64encode
+from typing import NamedTuple
+from urllib.parse import quote
+
+from warehouse.folder import Warehouse
+from warehouse.pages import environment, hash_source, stylesheet
+from warehouse.prevalence.methods import ANALYSES
+from warehouse.report.chart import Chart
+from warehouse.report.corpus import open_corpus
+from warehouse.report.coverage import coverage
+from warehouse.report.drawing import draw
+from warehouse.report.headlines import headlines
+from warehouse.report.journals import MOST_JOURNALS, charts_by_journal
+from warehouse.report.leads import leads
+from warehouse.report.over_time import charts_by_year
+from warehouse.report.signs import kinds_chart, score_charts
+from warehouse.report.small_groups import SMALLEST_GROUP
+from warehouse.report.wording import figure
+from warehouse.report.words import word_charts
+
+
+class Report(NamedTuple):
+    html: str
+    charts: list[tuple[Chart, bytes]]  # those that could be drawn, each with its SVG
+
+
+def corpus_report(warehouse: Warehouse, *, baseline_until: int | None, aggregate_only: bool) -> Report:
+    with open_corpus(warehouse, baseline_until, aggregate_only) as corpus:
+        rates = headlines(corpus)
+        contents = {"coverage": coverage(corpus), "leads": leads(corpus), "methods": corpus.methods()}
+        sections = {
+            "trend": charts_by_year(corpus, rates),
+            "compare": charts_by_journal(corpus, rates),
+            "signs": [kinds_chart(corpus)],
+            "scores": score_charts(corpus),
+            "vocabulary": word_charts(corpus),
+        }
+    drawn = [(chart, draw(chart, "svg")) for charts in sections.values() for chart in charts if chart.plot]
+    used = [name for name, charts in sections.items() if name in ANALYSES and any(chart.plot for chart in charts)]
+    style = stylesheet("report/report.css")
+    html = (
+        environment("warehouse.report")
+        .get_template("report.html")
+        .render(
+            **contents,
+            headlines=rates,
+            sections=sections,
+            pictures={chart.name: b64encode(svg).decode() for chart, svg in drawn},
+            analyses=[
+                ANALYSES[name].format(year=baseline_until) for name in ["baseline"] * bool(baseline_until) + used
+            ],
+            baseline_until=baseline_until,
+            aggregate_only=aggregate_only,
+            smallest_group=SMALLEST_GROUP,
+            most_journals=MOST_JOURNALS,
+            figure=figure,
+            quote=quote,
+            style=style,
+            style_hash=hash_source(style),
+        )
+    )
+    return Report(html, drawn)
