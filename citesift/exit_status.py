@@ -24,12 +24,11 @@ class FailOn(StrEnum):
 def status_of(summary: ScanSummary, fail_on: FailOn | None) -> ExitStatus:
     if not summary.finished:
         return ExitStatus.INTERRUPTED
-    verdicts = summary.verdicts.keys()
     met = {
         None: False,
         FailOn.SUSPECT: summary.suspects > 0,
-        FailOn.MISMATCH: summary.suspects > 0 or any(v.startswith(("MISMATCHED", "FABRICATED")) for v in verdicts),
-        FailOn.UNRESOLVED: bool(verdicts - {"RESOLVED"}),
+        FailOn.MISMATCH: summary.suspects + summary.mismatches > 0,
+        FailOn.UNRESOLVED: bool(summary.verdicts.keys() - {"RESOLVED"}),
         FailOn.NEW_SUSPECT: summary.new_suspects > 0,
     }
     if met[fail_on]:

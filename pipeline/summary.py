@@ -43,7 +43,9 @@ class ScanSummary:
     requests: dict[str, int]
     documents: dict[str, int]  # by status
     verdicts: dict[str, int]
-    suspects: int
+    suspects: int  # this and the next three leave out what reviewers dismissed
+    mismatches: int = 0  # references with a wrong detail that are not suspect
     retracted: int
     pasted: int = 0  # documents with paste_flag
+    dismissed: int = 0
     support: dict[str, int] = field(default_factory=dict)  # citations, by their support

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from warehouse import log, sql
 from warehouse.folder import Warehouse
 from warehouse.manifest import manifest_of
+from warehouse.review.tables import attach_reviews
 from warehouse.schema import NEW_SUSPECTS, REFS, RUNS
 
 
@@ -14,6 +15,8 @@ class Totals(NamedTuple):
     verdicts: dict[str, int]
     suspects: int
     new_suspects: int
+    mismatches: int
+    dismissed: int
     retracted: int
     pasted: int
     support: dict[str, int]
@@ -22,7 +25,14 @@ class Totals(NamedTuple):
 _UNREPORTED = """
     select distinct {run} as run, doc_id, ref_key, raw from refs
     anti join (from new_suspects semi join (from runs where finished) using (run)) using (doc_id, raw)
-    where suspect"""
+    where suspect and not exists (
+        from decisions where stands and decision = 'dismissed' and case_id = 'reference-' || text_key
+    )"""
+_CASES = """
+    select count(*) filter (kind = 'reference' and stands), count(*) filter (kind = 'mismatch' and stands),
+           count(*) filter (kind = 'retraction' and stands), count(distinct doc_id) filter (kind = 'paste' and stands),
+           count(*) filter (not stands)
+    from (select kind, doc_id, decision is distinct from 'dismissed' as stands from cases)"""
 
 
 def record_run(warehouse: Warehouse, row: dict[str, Any], snapshot: Path) -> None:
@@ -35,6 +45,7 @@ def record_run(warehouse: Warehouse, row: dict[str, Any], snapshot: Path) -> Non
     run, published = max(logged, default=0) + 1, manifest_of(warehouse.published()).runs
     with warehouse.workspace() as (database, _):
         sql.attach(database, REFS.name, REFS, sorted((snapshot / REFS.name).glob("*.parquet")))
+        attach_reviews(database, warehouse.reviews)
         warehouse.log.attach(database, log.RUNNING, [batch for batch in logged if batch <= published])
         new = sql.fetch(database, _UNREPORTED.format(run=run)).cast(NEW_SUSPECTS.schema)
     warehouse.log.commit(log.RUNNING, {RUNS.name: RUNS.of([row | {"run": run}]), NEW_SUSPECTS.name: new})
@@ -43,20 +54,20 @@ def record_run(warehouse: Warehouse, row: dict[str, Any], snapshot: Path) -> Non
 def totals(warehouse: Warehouse) -> Totals:
     with warehouse.read() as database:
         documents = database.sql("select status, count(*) from documents group by all order by 2 desc, 1").fetchall()
-        verdicts = database.sql(
-            "select verdict, count(*), count(*) filter (suspect), count(*) filter (retracted) from refs group by all"
-        ).fetchall()
-        pasted = database.sql("from documents where paste_flag").shape[0]
+        verdicts = database.sql("select verdict, count(*) from refs group by all").fetchall()
+        [(suspects, mismatches, retracted, pasted, dismissed)] = database.sql(_CASES).fetchall()
         support = database.sql(
             "select support, count(*) from citations where support is not null group by 1"
         ).fetchall()
         new = database.sql("from new_suspects where run = (select max(run) from runs)").shape[0]
     return Totals(
         dict(documents),
-        {verdict: count for verdict, count, _, _ in verdicts},
-        suspects=sum(row[2] for row in verdicts),
+        dict(verdicts),
+        suspects=suspects,
         new_suspects=new,
-        retracted=sum(row[3] for row in verdicts),
+        mismatches=mismatches,
+        dismissed=dismissed,
+        retracted=retracted,
         pasted=pasted,
         support=dict(support),
     )

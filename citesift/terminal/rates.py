@@ -19,6 +19,11 @@ def _lines(rows: list[Row]) -> Lines:
         yield [name, fraction(row["k"], row["n"]), figure(row, "estimate"), span(row, "low", "high")]
         if row["at_least"] != row["at_most"]:
             yield ["  bounds, with what is pending", "", "", span(row, "at_least", "at_most")]
+        if row["flagged"] not in (None, row["k"]):
+            yield ["  before review", fraction(row["flagged"], row["n"]), "", ""]
+        if row["corrected"] is not None:
+            corrected = [figure(row, "corrected"), span(row, "corrected_low", "corrected_high")]
+            yield [f"  corrected by {counted(row['reviewed'], 'reviewed case')}", "", *corrected]
         if row["excess"] is not None:
             excess = [figure(row, "excess", "+"), span(row, "excess_low", "excess_high", "+")]
             yield [f"  excess over {figure(row, 'baseline')}", "", *excess]

@@ -29,17 +29,23 @@ def print_summary(summary: ScanSummary, config: Config) -> None:
     for verdict in Verdict:
         if verdict in summary.verdicts:
             say(f"  {verdict:<22}{summary.verdicts[verdict]:>12,}")
+    _print_leads(summary)
+    if Verdict.UNCHECKED in summary.verdicts:
+        say(f"UNCHECKED is no finding. {_how_to_settle(summary, config)}")
+    _print_next_steps(summary, unread)
+
+
+def _print_leads(summary: ScanSummary) -> None:
     if summary.suspects:
         say(f"Suspect: {summary.suspects:,} ({summary.new_suspects:,} new). Each is a lead for a person to look into.")
     if summary.retracted:
         say(f"References to retracted works: {summary.retracted:,}.")
     if summary.pasted:
         say(f"Documents with a passage that may have been pasted from a chatbot: {summary.pasted:,}.")
+    if summary.dismissed:
+        say(f"Flags that a reviewer has dismissed, which are not counted as leads: {summary.dismissed:,}.")
     if summary.support:
         say(f"Citations: {', '.join(f'{summary.support[s]:,} {s}' for s in Support if s in summary.support)}.")
-    if Verdict.UNCHECKED in summary.verdicts:
-        say(f"UNCHECKED is no finding. {_how_to_settle(summary, config)}")
-    _print_next_steps(summary, unread)
 
 
 def print_gaps(summary: ScanSummary) -> None:
@@ -93,14 +99,14 @@ def _how_to_settle(summary: ScanSummary, config: Config) -> str:
 
 
 def _print_next_steps(summary: ScanSummary, unread: int) -> None:
-    steps = [("prevalence", "--by", "year")] if summary.documents else []
-    queries = {
-        "select path, position, explanation from refs join documents using (doc_id) where suspect": summary.suspects,
-        "select path, paste_score, paste_engine from documents where paste_flag": summary.pasted,
-        "select path, sentence, passage from citations join claims using (doc_id, claim_id) join documents "
-        "using (doc_id) where support = 'UNRELATED'": summary.support.get(Support.UNRELATED),
-        "select path, status, reason from documents where reason is not null": unread,
+    leads = summary.suspects + summary.mismatches + summary.retracted + summary.pasted
+    steps = {
+        ("report",): len(summary.documents),
+        ("review",): leads + summary.support.get(Support.UNRELATED, 0),
+        ("prevalence", "--by", "year"): len(summary.documents),
+        ("query", "select path, status, reason from documents where reason is not null"): unread,
     }
     say("Next:")
-    for step in [*steps, *(("query", sql) for sql, wanted in queries.items() if wanted)]:
-        say("  " + command_line(*step, "--warehouse", str(summary.warehouse)))
+    for step, wanted in steps.items():
+        if wanted:
+            say("  " + command_line(*step, "--warehouse", str(summary.warehouse)))

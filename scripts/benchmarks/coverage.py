@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from warehouse.prevalence.correction import Errors, Flags, Side, corrected
 from warehouse.prevalence.intervals import Interval, difference, excess, ratio
 from warehouse.prevalence.tally import Alike, Tally
 from warehouse.prevalence.trend import slope
@@ -52,6 +53,23 @@ def of_references(papers: int, affected: float, within: float) -> Scenario:
     return Scenario(name, affected * within, lambda c: rate(references(c, papers, affected, within)))
 
 
+def of_review(rates: tuple[float, ...], papers: int, sensitivity: float, false_alarms: float, size: int) -> Scenario:
+    """The corrected rate of the last of some groups, from a review of `size` cases of each side."""
+
+    def draw(chance: Chance) -> Interval:
+        real = chance.random((len(rates), papers)) < np.array(rates)[:, None]
+        flags = chance.random(real.shape) < np.where(real, sensitivity, false_alarms)
+        samples = [chance.permutation(real[side])[:size] for side in (flags, ~flags)]
+        errors = Errors(*(Side(int(each.sum()), int((~each).sum()), 0, len(each)) for each in samples))
+        interval = corrected(*(Flags(each.mean(), each.size, each.size) for each in (flags[-1], flags)), errors)
+        assert interval
+        return interval
+
+    planted = f"{rates[-1]:.0%} of {papers:,} documents" + (f", beside {len(rates) - 1} groups" if rates[1:] else "")
+    errs = f"{1 - sensitivity:.0%} misses, {false_alarms:.0%} false alarms, {size} of each side reviewed"
+    return Scenario(f"corrected: {planted}; {errs}", rates[-1], draw)
+
+
 def scenarios() -> Iterator[Scenario]:
     yield from (of_documents(*case) for case in ((100, 0.2), (1000, 0.02), (2000, 0.002), (20_000, 0.0002)))
     yield from (of_references(*case) for case in ((200, 1, 0.01), (1000, 1, 0.0002), (60, 0.2, 0.2), (200, 0.1, 0.2)))
@@ -83,6 +101,13 @@ def scenarios() -> Iterator[Scenario]:
     )
 
 
+def review_scenarios() -> Iterator[Scenario]:
+    yield of_review((0.05,), 5000, 0.8, 0.02, 100)
+    yield of_review((0.2,), 2000, 0.6, 0.05, 200)
+    yield of_review((0, 0.02, 0.2), 2000, 0.8, 0.02, 200)
+    yield of_review((0.2, 0.1, 0.01), 2000, 0.8, 0.02, 200)
+
+
 def coverage(scenario: Scenario, trials: int) -> float:
     chance = np.random.default_rng(0)
     intervals = (scenario.draw(chance) for _ in range(trials))
@@ -91,5 +116,5 @@ def coverage(scenario: Scenario, trials: int) -> float:
 
 if __name__ == "__main__":
     print("| Planted | Covered |\n|---|---:|")
-    for each in scenarios():
+    for each in (*scenarios(), *review_scenarios()):
         print(f"| {each.name} | {coverage(each, int(sys.argv[1]) if sys.argv[1:] else 4000):.1%} |")

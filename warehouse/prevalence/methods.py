@@ -10,6 +10,8 @@ from stages.references.explain import SOURCE_NAMES
 from warehouse.errors import storage_errors
 from warehouse.folder import Warehouse
 from warehouse.history import LastScan, last_scans
+from warehouse.prevalence.reviewed import sample_errors
+from warehouse.review.sampling import SAMPLED_MEASURES
 from warehouse.sql import Database, fetch
 
 _CORPUS = """
@@ -33,6 +35,9 @@ _EVIDENCE = """
     from citations semi join papers using (doc_id) where support_score is not null"""
 # A later scan without claims leaves the rows of this one.
 _LAST_WITH_CLAIMS = """select config from runs where contains(config, '"claims":"') order by run desc limit 1"""
+_REVIEWED = """
+    select count(*), count(decision), count(*) filter (decision = 'dismissed')
+    from cases semi join papers using (doc_id)"""
 _ENTAILERS = {"base": "DeBERTa-v3-base-mnli-fever-anli", "small": "nli-deberta-v3-xsmall"}
 _MOST_SOURCES = 5
 _DESCRIBED = ("match", "paste", "f5", "lexicons")
@@ -61,6 +66,7 @@ def methods(warehouse: Warehouse) -> str:
             _references(database, corpus, runs, config),
             _text(config),
             _claims(database),
+            _review(database),
             _caveats(scans),
             _statistics(),
         )
@@ -152,6 +158,24 @@ def _claims(database: Database) -> Iterator[str]:
         yield f"An entailment model{f' ({model})' if model else ''} also judged {evidence['entailed']:,} of these."
     if lacking := counts["without_text"]:
         yield f"Another {lacking:,} had no text of their source, and are not in the rate of unrelated ones."
+
+
+def _review(database: Database) -> Iterator[str]:
+    if not database.sql("from decisions where stands limit 1").fetchall():
+        return
+    [(flags, reviewed, dismissed)] = database.sql(_REVIEWED).fetchall()
+    if reviewed:
+        yield f"Reviewers looked at {reviewed:,} of the {flags:,} flags and dismissed {dismissed:,}, not counted here."
+    for name in SAMPLED_MEASURES:
+        if (errors := sample_errors(database, name)) and errors.reviewed:
+            flagged, other = (
+                f"{side.reviewed:,} {word} cases ({side.confirmed:,} confirmed, {side.unsure:,} unsure)"
+                for word, side in zip(("flagged", "unflagged"), errors, strict=True)
+            )
+            yield (
+                f"For {name}, they judged a random sample of {flagged} and {other}, from which the corrected rate "
+                "follows by Rogan and Gladen's method, with a melded interval."
+            )
 
 
 def _caveats(scans: list[LastScan]) -> Iterator[str]:

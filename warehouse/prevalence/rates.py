@@ -12,6 +12,7 @@ from warehouse.prevalence.intervals import excess
 from warehouse.prevalence.measures import CLAIM_MEASURES, LLM_SENTENCE_SHARE, MEASURES, measures_named
 from warehouse.prevalence.population import Group, Population, Row
 from warehouse.prevalence.results import RATES, scaled
+from warehouse.prevalence.reviewed import with_review
 from warehouse.prevalence.tally import FEWEST_PAPERS, MOSTLY_PENDING, Sample, uneven_coverage
 
 logger = logging.getLogger("citesift")
@@ -31,11 +32,15 @@ def rates(
     samplers: dict[str, Sampler] = {measure.name: partial(population.tallies, measure) for measure in counted}
     if word_table is not None:
         samplers[LLM_SENTENCE_SHARE] = mixture.sampler(population, word_table)
-    left_out = _left_out(population, None if "year" in population.by else baseline_until)
+    after = None if "year" in population.by else baseline_until
+    left_out = _left_out(population, after)
     rows: dict[Group, list[Row]] = {}
     for name in dict.fromkeys(names):
         per = MEASURES[name].per if name in MEASURES else 1
-        for group, row in _rows(population, list(left_out), samplers[name], baseline_until).items():
+        measured = _rows(population, list(left_out), samplers[name], baseline_until)
+        if name in MEASURES:
+            with_review(population, MEASURES[name], measured, after)
+        for group, row in measured.items():
             rows.setdefault(group, []).append({"measure": name} | scaled(row, per) | left_out[group])
     population.warn_of_pending(counted)
     return population.table(RATES, [(group, row) for group, members in rows.items() for row in members])

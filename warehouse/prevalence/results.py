@@ -6,7 +6,7 @@ from warehouse.schema import COUNT, INTEGER, NUMBER, TEXT, Column, Table
 
 _MEASURE = Column("measure", TEXT, "What is measured.")
 _RATE = (
-    Column("k", COUNT, "How many show it."),
+    Column("k", COUNT, "How many show it. A flag that a reviewer dismissed does not count."),
     Column("n", COUNT, "How many could show it and were looked into."),
     Column("estimate", NUMBER, "`k / n`, or a thousand times that where the measure says so. Null when `n` is 0."),
     Column("low", NUMBER, "The lower end of its 95% interval."),
@@ -33,6 +33,9 @@ RATES = Table(
         Column("at_most", NUMBER, "The rate in the whole group if all that is pending does."),
         Column("baseline", NUMBER, "With `--baseline-until`, the group's rate up to that year."),
         *_with_interval("excess", "`(estimate - baseline) / (1 - baseline)`."),
+        Column("flagged", COUNT, "What `k` would be without reviewers' decisions."),
+        Column("reviewed", COUNT, "The reviewed cases of the measure's random sample, in all groups together."),
+        *_with_interval("corrected", "The rate, corrected for the false alarms and the misses in that sample."),
         Column("failed", COUNT, "The group's documents that could not be read."),
         Column("unchecked", COUNT, "The group's references that are UNCHECKED."),
         Column("unverifiable", COUNT, "The group's references that are UNVERIFIABLE."),
@@ -93,14 +96,12 @@ VOCABULARY = Table(
     ),
 )
 RESULTS = (RATES, TRENDS, COMPARISONS, ASSOCIATIONS, VOCABULARY)
+_COUNTS = ("k", "n", "rank", "flagged", "reviewed")
 
 
 def scaled(row: dict[str, Any], per: int) -> dict[str, Any]:
     """A row of shares in the measure's own unit. Counts are integers, and stay as they are."""
-    return {
-        name: value * per if name not in ("k", "n", "rank") and _is_number(value) else value
-        for name, value in row.items()
-    }
+    return {name: value * per if name not in _COUNTS and _is_number(value) else value for name, value in row.items()}
 
 
 def _is_number(value: object) -> bool:
