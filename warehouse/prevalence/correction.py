@@ -65,14 +65,12 @@ def errors_of(members: Iterable[tuple[bool, str | None]]) -> Errors:
         drawn[flagged] += 1
         in_order = in_order and decision is not None
         counts[flagged, decision] += in_order
-    return Errors(
-        *(
-            Side(
-                *(counts[side, each] for each in (Decision.CONFIRMED, Decision.DISMISSED, Decision.UNSURE)), drawn[side]
-            )
-            for side in (True, False)
-        )
-    )
+
+    def side(flagged: bool) -> Side:
+        confirmed, dismissed = counts[flagged, Decision.CONFIRMED], counts[flagged, Decision.DISMISSED]
+        return Side(confirmed, dismissed, counts[flagged, Decision.UNSURE], drawn[flagged])
+
+    return Errors(side(True), side(False))
 
 
 def corrected(group: Flags, corpus: Flags, errors: Errors) -> Interval | None:
