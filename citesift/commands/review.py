@@ -1,0 +1,87 @@
+import os
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from citesift.commands.options import ConfigOption, WarehouseOption
+from stages.errors import UsageError
+
+
+def review(
+    warehouse: WarehouseOption = None,
+    sample: Annotated[
+        int | None, Option(metavar="N", help="Review N flagged cases and N others at random, for each measure.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(metavar="S", min=0, max=2**63 - 1, help="The sample's seed. Default: 0.")
+    ] = None,
+    measure: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A measure to sample for. Default: suspect references and pasted text."),
+    ] = None,
+    reviewer: Annotated[str, Option(metavar="NAME", help="Your name, which goes with each decision.")] = "",
+    port: Annotated[
+        int, Option(metavar="N", min=0, max=65535, show_default=False, help="The port. Default: any that is free.")
+    ] = 0,
+    open_browser: Annotated[
+        bool | None,
+        Option("--open/--no-open", show_default=False, help="Open the page in a browser. Default: at a terminal."),
+    ] = None,
+    config: ConfigOption = None,
+) -> None:
+    """Open a local page on which to confirm or dismiss each flag. Ctrl-C closes it.
+
+    Example: citesift review --reviewer "A. Editor"
+    """
+    from contextlib import closing, suppress
+
+    from citesift.analyses import _names, _warehouse
+    from citesift.terminal.messages import counted, say
+    from warehouse.desk.desk import Desk
+    from warehouse.desk.serving import listening, serve
+    from warehouse.errors import storage_errors
+    from warehouse.review.decisions import MAX_NAME_CHARS
+    from warehouse.review.sampling import draw
+
+    if sample is None and (seed is not None or measure):
+        raise UsageError("--seed and --measure describe a sample. Give --sample too.")
+    if len(reviewer) > MAX_NAME_CHARS:
+        raise UsageError(f"--reviewer may have {MAX_NAME_CHARS} characters, and this has {len(reviewer):,}.")
+    store, measures = _warehouse(warehouse, config), None
+
+    def ready(address: str) -> None:
+        say("Open this address, and keep it to yourself. Each decision is saved as you make it. Ctrl-C stops the desk.")
+        print(address, flush=True)
+        if _at_a_desktop() if open_browser is None else open_browser:
+            _browse(address)
+
+    with listening(port) as listener:  # first, so that a busy port replaces no sample
+        if sample is not None:
+            with storage_errors():
+                draws = draw(store, _names(measure or ()), sample, seed or 0)
+            measures = sorted(each.measure for each in draws if each.members)
+            for each in draws:
+                say(f"{each.measure}: {counted(len(each.members), 'case')} in the sample.")
+            if not measures:
+                raise UsageError("There is nothing to sample: no reference was looked up, and no full text was read.")
+            say("Decide them in order. `citesift prevalence` then gives each rate as `corrected` by what you found.")
+        with closing(Desk(store, measures)) as desk:
+            progress = desk.holdings.queue.progress()
+            say(f"{counted(sum(progress.values()), 'case')}, {progress['undecided']:,} undecided.")
+            with suppress(KeyboardInterrupt):
+                serve(desk, listener, reviewer, ready)
+    say("The desk is closed.")
+
+
+def _at_a_desktop() -> bool:
+    """Without a display, Python would start a text browser in this very terminal."""
+    has_display = sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    return has_display and sys.stdout.isatty()
+
+
+def _browse(address: str) -> None:
+    import threading
+    import webbrowser
+
+    threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()  # some wait for the browser to end

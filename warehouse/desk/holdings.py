@@ -1,0 +1,112 @@
+"""All that the desk can show, copied into memory: a scan may prune the snapshot, and `forget` may rewrite the log."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import duckdb
+
+from stages.errors import StorageError
+from warehouse import log
+from warehouse.desk.queue import Queue, searchable
+from warehouse.folder import Warehouse
+from warehouse.manifest import manifest_of
+from warehouse.review.draws import draw_log
+from warehouse.sql import Database
+
+_ATTEMPTS = 3
+
+_FLAGS = """
+    select *, row_number() over (order by strength desc, doc_id, ref_position, start, case_id) as place
+    from (select * exclude (decision, reviewer, note, decided_at) from cases)"""
+# Nothing of `flagged` is kept, so no page can give away the side that a member was drawn from.
+_MEMBERS = """
+    select case_id, kind, doc_id, ref_position, null::int as claim_id, null::int as start, null::int as strength, text,
+           null::text as reason, row_number() over (order by list_position($measures, measure), turn) as place
+    from sampled_cases where present and list_contains($measures, measure)"""
+_QUEUE = f"""
+    select listed.*, dense_rank() over (order by case_id) - 1 as case_number, title, journal, year,
+           {searchable("concat_ws(' ', text, listed.reason, title, journal, doi, path, doc_id, case_id)")} as haystack
+    from listed join documents using (doc_id)"""
+
+_FLAG_OCCURRENCES = "select case_id, doc_id, ref_position, start from queue"
+_MEMBER_OCCURRENCES = """
+    select 'reference-' || text_key as case_id, doc_id, position as ref_position, null::int as start
+    from refs where text_key in (select case_id[11:] from queue where kind = 'reference')"""
+
+_IS_ASKED_ABOUT = "(doc_id, position) in (select doc_id, ref_position from queue where ref_position is not null)"
+_HELD = {
+    "documents": """
+        select doc_id, title, journal, year, doi, path, source_id, text_source from documents
+        where doc_id in (select doc_id from queue union all select doc_id from occurrences)""",
+    "refs": f"""
+        select *, suspect or {_IS_ASKED_ABOUT} as exhibited from refs
+        where {_IS_ASKED_ABOUT} or doc_id in (select doc_id from queue where kind = 'bibliography')""",
+    "findings": """
+        from findings where detector = 'paste'
+            and doc_id in (select doc_id from queue where kind in ('paste', 'text'))""",
+    "claims": "from claims semi join queue using (doc_id, claim_id)",
+    "citations": "from citations semi join queue using (doc_id, claim_id, ref_position)",
+    "evidence": """
+        select ref_key, evidence from log_resolutions where (ref_key, batch) in (
+            select ref_key, max(batch) from log_resolutions
+            where ref_key in (select ref_key from held_refs where exhibited) group by ref_key
+        )""",
+    "parsed": """
+        select distinct on (ref_key) ref_key, reference from log_refs
+        where ref_key in (select ref_key from held_refs where exhibited)""",
+}
+
+
+class Holdings(NamedTuple):
+    """Its database has the tables `queue` and `occurrences`, and each of `_HELD` with `held_` before its name."""
+
+    edition: str
+    database: Database
+    queue: Queue
+
+
+def edition_of(warehouse: Warehouse, measures: Sequence[str] | None) -> str:
+    """It changes when the holdings go out of date."""
+    drawn = draw_log(warehouse.reviews).stamp() if measures is not None else ()
+    snapshot = warehouse.published()
+    return "-".join(map(str, (snapshot and snapshot.name, *drawn)))
+
+
+def take(warehouse: Warehouse, measures: Sequence[str] | None) -> Holdings:
+    """Every flag, or with `measures`, the members of their latest samples."""
+    for _ in range(_ATTEMPTS):
+        edition = edition_of(warehouse, measures)
+        try:
+            database = _copied(warehouse, measures)
+        except (OSError, duckdb.Error, StorageError):
+            if edition == edition_of(warehouse, measures):  # else its files were pruned as we read them
+                raise
+        else:
+            return Holdings(edition, database, Queue(database))
+    raise StorageError(
+        f"{warehouse.shown} changes faster than the desk can read it. Try again when the scan has ended."
+    )
+
+
+def _copied(warehouse: Warehouse, measures: Sequence[str] | None) -> Database:
+    published = manifest_of(warehouse.published())
+    database = warehouse.read()
+    try:
+        # What a running scan has logged since may not agree with the verdicts that are published.
+        for kind, last in ((log.READING, published.documents), (log.RESOLVING, published.resolutions)):
+            batches = [batch for batch in warehouse.log.batches(kind) if batch <= last]
+            warehouse.log.attach(database, kind, batches, prefix="log_")
+        if measures is None:
+            database.execute(f"create table listed as {_FLAGS}")
+        else:
+            database.execute(f"create table listed as {_MEMBERS}", {"measures": list(measures) or [""]})
+        database.execute(f"create table queue as {_QUEUE}; drop table listed")
+        database.execute(
+            f"create table occurrences as {_FLAG_OCCURRENCES if measures is None else _MEMBER_OCCURRENCES}"
+        )
+        for name, query in _HELD.items():
+            database.execute(f"create table held_{name} as {query}")
+    except BaseException:
+        database.close()
+        raise
+    return database
