@@ -1,10 +1,11 @@
 """Checking a few manuscripts: an ordinary scan, into a warehouse that is thrown away."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 import pyarrow as pa
@@ -12,7 +13,10 @@ import pyarrow as pa
 from pipeline.config import Config
 from pipeline.progress import Progress
 from pipeline.scan import scan
+from pipeline.sources.disk_folder import DiskFolder
+from pipeline.sources.manuscripts import gather
 from pipeline.summary import ScanSummary
+from stages.read.document import ReadError
 from stages.references.evidence import Evidence
 from stages.references.judge import judge
 from stages.references.reference import Reference
@@ -21,6 +25,9 @@ from warehouse import log
 from warehouse.errors import storage_errors
 from warehouse.folder import Warehouse
 from warehouse.sql import Database, fetch
+
+if TYPE_CHECKING:
+    from warehouse.report.dossier import Dossier
 
 _GRAVITY = [*(verdict.value for verdict in Verdict if verdict != Verdict.RESOLVED), Verdict.RESOLVED.value]
 _REFS = f"""
@@ -57,9 +64,12 @@ class Checked(NamedTuple):
     judged: dict[tuple[str, int], Judged]  # by doc_id and position
     claims: pa.Table
     citations: pa.Table
+    dossiers: Sequence["Dossier"] = ()
 
 
-def check(files: Sequence[Path], config: Config, progress: Progress, exclude: Sequence[Path] = ()) -> Checked:
+def check(
+    files: Sequence[Path], config: Config, progress: Progress, exclude: Sequence[Path] = (), with_dossiers: bool = False
+) -> Checked:
     with storage_errors(), tempfile.TemporaryDirectory(prefix="citesift-") as scratch:
         exclude = [*exclude, Path(config.warehouse)]
         summary = scan(
@@ -80,7 +90,25 @@ def check(files: Sequence[Path], config: Config, progress: Progress, exclude: Se
                 _judged(database, config),
                 fetch(database, "from claims order by doc_id, claim_id"),
                 fetch(database, "from citations order by doc_id, claim_id, ref_position"),
+                _dossiers(warehouse) if with_dossiers and summary.finished else (),
             )
+
+
+def inputs_of(files: Sequence[Path], config: Config) -> Iterator[Path]:
+    """The files and folders that a check reads, with those that a manuscript names, such as its bibliography."""
+    yield from files
+    yield from (Path(name) for name in (config.index, config.full_texts, *config.lexicons) if name)
+    for file in files:
+        with suppress(OSError, ReadError):  # the scan will say what is wrong with it
+            folder = DiskFolder(file.parent.resolve(), config.limits)
+            if file.is_file() and (manuscript := gather(folder.read(file.name), file.name, folder)):
+                yield from (folder.top / name for name in (*manuscript.files, *manuscript.claimed))
+
+
+def _dossiers(warehouse: Warehouse) -> list["Dossier"]:
+    from warehouse.report.dossier import dossiers
+
+    return list(dossiers(warehouse))
 
 
 def _refs_query(config: Config) -> str:

@@ -1,5 +1,6 @@
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -17,6 +18,10 @@ from citesift.exit_status import status_of
 from citesift.paths import paths_of
 from stages.errors import UsageError
 
+if TYPE_CHECKING:
+    from pipeline.check import Checked
+    from pipeline.config import Config
+
 
 class CheckFormat(StrEnum):
     TABLE = "table"
@@ -32,11 +37,13 @@ def check(
     offline: OfflineOption = None,
     config: ConfigOption = None,
     format: Annotated[
-        CheckFormat,
+        CheckFormat | None,
         Option(
-            "--format", case_sensitive=False, help="How to print the result. bibtex and csl give the corrected list."
+            "--format",
+            case_sensitive=False,
+            help="A table unless --output implies another. bibtex and csl give the corrected list.",
         ),
-    ] = CheckFormat.TABLE,
+    ] = None,
     fail_on: FailOnOption = None,
     read_as: ReadAsOption = None,
     claims: ClaimsOption = None,
@@ -45,28 +52,63 @@ def check(
         bool,
         Option("--gates", help="Open the pages that flagged passages cite, and judge them. json and csv print this."),
     ] = False,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            metavar="FILE",
+            help="FILE.html gets a dossier for the authors. Any other file gets what would be printed.",
+        ),
+    ] = None,
 ) -> int:
     """Check the references of a manuscript, and keep nothing.
 
     Example: citesift check paper.md --fail-on suspect
     """
+    from citesift.commands import check_output
     from citesift.terminal.messages import say
     from citesift.terminal.progress import showing_progress
     from citesift.terminal.summary import print_gaps
     from pipeline import config as settings
-    from pipeline.check import check
+    from pipeline.check import check, inputs_of
 
+    format, wants_dossiers = CheckFormat(check_output.format_for(output, format)), check_output.is_dossier(output)
     if gates and format in (CheckFormat.BIBTEX, CheckFormat.CSL):
         raise UsageError(f"--gates has no place in {format}. Give --format table, json or csv.")
     chosen = settings.load(
         config, index=index, offline=offline, read_as=read_as, claims=claims and claims.value, full_texts=full_texts
     )
+    paths, own_files = paths_of(files), settings.own_files(config)
+    inputs = [*inputs_of(paths, chosen), *own_files] if output else []
+    if output:
+        check_output.require_writable(output, inputs)
     with showing_progress() as progress:
-        checked = check(paths_of(files), chosen, progress, settings.own_files(config))
+        checked = check(paths, chosen, progress, own_files, wants_dossiers)
+    if output and not checked.summary.finished:
+        say(f"{output} was not written, since the check did not finish.")
+        output = None
+    with check_output.printing_to(None if wants_dossiers else output):
+        _print(checked, format, chosen, gates=gates)
+        if gates and checked.summary.finished:
+            from citesift.terminal.gates import print_passage_gates
+            from pipeline.web.cited_pages import passage_gates
+
+            print_passage_gates(passage_gates(paths, own_files, checked.documents, chosen), Format(format))
+    if output and wants_dossiers:
+        check_output.write_dossiers(checked.dossiers, output, inputs)
+    if format != CheckFormat.TABLE:
+        for document in checked.documents.to_pylist():
+            if document["status"] == "ok" and not document["n_references"]:
+                say(f"Warning: No references were found in {document['path']}, so none was checked.")
+    print_gaps(checked.summary)
+    return status_of(checked.summary, fail_on)
+
+
+def _print(checked: "Checked", format: CheckFormat, config: "Config", *, gates: bool) -> None:
     if format == CheckFormat.TABLE:
         from citesift.terminal.manuscript import print_manuscripts
 
-        print_manuscripts(checked, online=chosen.online)
+        print_manuscripts(checked, online=config.online)
     elif format in (CheckFormat.BIBTEX, CheckFormat.CSL):
         from citesift.terminal.bibliography import print_bibtex, print_csl
         from pipeline.corrections import corrections
@@ -76,15 +118,3 @@ def check(
         from citesift.terminal.tables import print_table
 
         print_table(checked.refs, Format(format))
-    if gates and checked.summary.finished:
-        from citesift.terminal.gates import print_passage_gates
-        from pipeline.web.cited_pages import passage_gates
-
-        rows = passage_gates(paths_of(files), settings.own_files(config), checked.documents, chosen)
-        print_passage_gates(rows, Format(format))
-    if format != CheckFormat.TABLE:
-        for document in checked.documents.to_pylist():
-            if document["status"] == "ok" and not document["n_references"]:
-                say(f"Warning: No references were found in {document['path']}, so none was checked.")
-    print_gaps(checked.summary)
-    return status_of(checked.summary, fail_on)

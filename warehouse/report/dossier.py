@@ -38,7 +38,7 @@ def dossier_html(warehouse: Warehouse, document: str) -> str:
     """For the document with this doc_id, DOI, path, file name or source_id. It warns of flags that nobody has seen."""
     with storage_errors(), warehouse.read() as database:
         found = _find(database, storable(document))
-        _attach_logs(warehouse, database)
+        attach_logs(warehouse, database)
         dossier = _written(contents_of(database, found))
     warn_of_unreviewed(dossier.unreviewed, "Decide them in `citesift review` before you send it.")
     return dossier.html
@@ -47,7 +47,7 @@ def dossier_html(warehouse: Warehouse, document: str) -> str:
 def dossiers(warehouse: Warehouse) -> Iterator[Dossier]:
     """One for each document that was read."""
     with storage_errors(), warehouse.read() as database:
-        _attach_logs(warehouse, database)
+        attach_logs(warehouse, database)
         for document in rows_of(database, "from documents where status = 'ok' order by path, source_id, doc_id"):
             yield _written(contents_of(database, document))
 
@@ -76,7 +76,7 @@ def _place(document: Row) -> str:
     return ", ".join(filter(None, (document["path"], document["source_id"])))
 
 
-def _attach_logs(warehouse: Warehouse, database: Database) -> None:
+def attach_logs(warehouse: Warehouse, database: Database) -> None:
     """A running scan may have logged answers that the published verdicts do not rest on."""
     held = manifest_of(warehouse.published())
     for kind, last in ((log.READING, held.documents), (log.RESOLVING, held.resolutions)):

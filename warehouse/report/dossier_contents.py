@@ -20,7 +20,14 @@ _KINDS = ("reference", "retraction", "mismatch", "paste", "citation", "claim")
 _OPEN = ("UNVERIFIABLE", "UNCHECKED")
 _CONCERNS = ("expression_of_concern", "partial_retraction")
 _CASES = """
-    select kind, ref_position, claim_id, start, decision from cases where doc_id = $doc_id
+    with own as materialized (from cases where doc_id = $doc_id),
+    -- A sentence's risk comes from the flags on its sources, so it would bring a dismissed one back.
+    cleared as (
+        select c.claim_id from citations c join own using (doc_id, ref_position)
+        where decision = 'dismissed' and (kind = 'reference' or kind = 'citation' and own.claim_id = c.claim_id)
+    )
+    select kind, ref_position, claim_id, start, decision from own
+    where not (kind = 'claim' and decision is null and claim_id in (from cleared))
     order by strength desc, start, ref_position"""
 _STORED = """
     select * from (
@@ -174,7 +181,9 @@ def _exhibits(
         else:
             logged = stored.get(refs[position]["ref_key"], {})
             evidence, reference = logged.get("evidence"), logged.get("reference")
-            yield place, reference_exhibit(kind, refs[position], evidence=evidence, reference=reference)
+            shown = reference_exhibit(kind, refs[position], evidence=evidence, reference=reference)
+            # A notice has a place of its own on the page, unless it was dismissed.
+            yield place, shown if kind == "retraction" else shown._replace(notice=None)
 
 
 def _unsettled(refs: Sequence[Row]) -> Iterator[Unsettled]:

@@ -19,6 +19,7 @@ from collections.abc import Sequence
 
 from stages.links.secrets import without_secrets
 from stages.references.render.differences import Run
+from warehouse.pages.text import href
 from warehouse.review.exhibit_parts import QUESTIONS, Exhibit, Question, Quote, Reason, Row, whole
 from warehouse.review.exhibit_reference import label_of, reference_exhibit, searches
 
@@ -31,6 +32,18 @@ __all__ = [
     "paste_exhibit",
     "reference_exhibit",
 ]
+
+_RISKS = {
+    "hallucination_risk": "What stands behind it",
+    "surprisal": "Why it is surprising",
+    "controversy": "Why it may be disputed",
+    "staleness": "Why it may be out of date",
+}
+_PLAIN_WORDS = {
+    "is suspect": "could not be confirmed",
+    "is CONTRADICTED": "may say otherwise",
+    "is UNRELATED": "seems to be on another topic",
+}
 
 
 def paste_exhibit(passage: Row, findings: Sequence[Row]) -> Exhibit:
@@ -45,7 +58,8 @@ def paste_exhibit(passage: Row, findings: Sequence[Row]) -> Exhibit:
         heading="A passage that may have been pasted from a chatbot",
         subject=Quote(place, runs + [Run("…", False)] * cut, passage["text_before"], passage["text_after"]),
         findings=[passage["message"]],
-        reasons=[Reason(sign["message"], sign["excerpt"]) for sign in signs],
+        reasons=[Reason(sign["message"], _words_of(sign)) for sign in signs],
+        caveats=["The score adds up the points of these signs. It is no probability, and shows nothing about intent."],
     )
 
 
@@ -70,15 +84,24 @@ def citation_exhibit(claim: Row, citation: Row, ref: Row) -> Exhibit:
 
 
 def claim_exhibit(claim: Row) -> Exhibit:
-    reasons = [each.partition(": ")[2] or each for each in claim["evidence"] or ()]
+    told = dict(each.partition(": ")[::2] for each in claim["evidence"] or ())
+    reasons = [
+        Reason(f"{name}: {_in_plain_words(told[column])}.") for column, name in _RISKS.items() if told.get(column)
+    ]
     return Exhibit(
         kind="claim",
         heading="A statement that may need a source",
         subject=whole("The sentence", claim["sentence"]),
         findings=["Little seems to stand behind this sentence."],
-        reasons=[Reason(each[:1].upper() + each[1:].rstrip(".") + ".") for each in dict.fromkeys(reasons)],
+        reasons=reasons,
         caveats=["This rests on the sentence’s wording and its citations. Whether it is true was not tested."],
     )
+
+
+def _in_plain_words(reason: str) -> str:
+    for code, words in _PLAIN_WORDS.items():
+        reason = reason.replace(code, words)
+    return reason.rstrip(".")
 
 
 def _is_sign_of(row: Row, passage: Row, findings: Sequence[Row]) -> bool:
@@ -92,13 +115,17 @@ def _is_sign_of(row: Row, passage: Row, findings: Sequence[Row]) -> bool:
     return passage["start"] is None
 
 
+def _words_of(sign: Row) -> str:
+    """Without the few characters that lead up to it, which could be the tail of a token."""
+    words = without_secrets(sign["excerpt"] or "")
+    return words if sign["start"] is None or href(words) else words[sign["start"] - sign["end"] :]
+
+
 def _place(sign: Row, passage: Row, text: str) -> tuple[int, int] | None:
     """By its words, since taking a token out of a URL moves all that follows."""
-    words, expected = without_secrets(sign["excerpt"] or ""), 0
+    words, expected = _words_of(sign), 0
     if sign["start"] is not None:
         expected = sign["start"] - passage["start"]
-        if "://" not in words:
-            words = words[-(sign["end"] - sign["start"]) :]
     elif passage["start"] is not None or sign["ref_position"] != passage["ref_position"]:
         return None
     found = [at for at in (text.rfind(words, 0, expected + len(words)), text.find(words, expected)) if at >= 0]

@@ -20,6 +20,7 @@ from warehouse.review.exhibit_parts import Comparison, Exhibit, Link, Reply, Row
 _ENTRY_CHARS = 2000
 _QUERY_CHARS = 300
 _ET_AL = re.compile(r"\bet\.? al\b|\band others\b", re.IGNORECASE)
+_FOLDERS = re.compile(r"^.*[\\/]")
 _URL = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
 _SEARCHES = (
     ("Crossref", "https://search.crossref.org/search/works?from_ui=yes&", "q"),
@@ -63,7 +64,7 @@ def reference_exhibit(
         findings=list(_findings(kind, ref)),
         verdict=ref["verdict"],
         notice=_notice(ref, said),
-        comparison=record and _comparison(ref, cited, record, is_the_work=is_the_work),
+        comparison=_comparison(kind, ref, cited, record, is_the_work=is_the_work) if record else None,
         quotes=[whole("Where it is cited", ref["citing_sentence"])] if ref["citing_sentence"] else [],
         replies=_replies(ref, said, record, is_the_work=is_the_work),
         caveats=list(_caveats(ref)),
@@ -95,6 +96,8 @@ def searches(ref: Row) -> list[Link]:
 def _heading(kind: str, ref: Row) -> str:
     if kind == "retraction":
         return "The cited work has been retracted"
+    if not ref["suspect"] and " leads to “" in (ref["explanation"] or ""):
+        return "The identifier leads to another work"
     return _SUSPECTS.get(ref["fabrication"]) or _VERDICTS.get(ref["verdict"], "A reference")
 
 
@@ -111,7 +114,7 @@ def _caveats(ref: Row) -> Iterator[str]:
     if ref["doi_added"] and ref["verdict"] != Verdict.RESOLVED:
         yield "The DOI was attached by the publisher or a registry. The authors did not write it."
     if ref["exhaustive_index"]:
-        yield "This rests on a local index that was declared complete. A work that it lacks may still exist."
+        yield "This rests on a local index that was declared complete. It may yet lack the work, or a version of it."
     if ref["damaged"]:
         yield "The entry may have been garbled when it was read from the file."
     if ref["provisional"]:
@@ -149,16 +152,26 @@ def _record(ref: Row, said: Evidence) -> Record | None:
     )
 
 
-def _comparison(ref: Row, cited: Reference, record: Record, *, is_the_work: bool) -> Comparison:
-    faults = tuple(verdict for verdict in Verdict if verdict in (ref["faults"] or ()))
-    published = Judgement(verdict=Verdict.UNCHECKED, explanation="", faults=faults, record=record, found=is_the_work)
+def _comparison(kind: str, ref: Row, cited: Reference, record: Record, *, is_the_work: bool) -> Comparison:
+    """A retraction marks no wrong detail: that is a case of its own, and may have been dismissed."""
+    faults = tuple(each for each in Verdict if kind != "retraction" and each in (ref["faults"] or ()))
+    published = Judgement(
+        verdict=Verdict.UNCHECKED, explanation=ref["explanation"] or "", faults=faults, record=record, found=is_the_work
+    )
     address = doi_address(record.doi)
     if not address and record.pmid:
         address = f"https://pubmed.ncbi.nlm.nih.gov/{quote(record.pmid, safe='')}/"
     elif not address and record.arxiv_id:
         address = f"https://arxiv.org/abs/{quote(record.arxiv_id)}"
     label = "The record" if is_the_work else "Where the identifier leads"
-    return Comparison(label, Link(record.id, address), side_by_side(cited, published))
+    return Comparison(label, Link(_record_name(record), address), side_by_side(cited, published))
+
+
+def _record_name(record: Record) -> str:
+    """A catalogue's ids are its owner's, and may be paths."""
+    if record.doi:
+        return f"doi:{record.doi}"
+    return f"entry {_FOLDERS.sub('', record.id)} of the local index" if record.source == "catalogue" else record.id
 
 
 def _notice(ref: Row, said: Evidence) -> Link | None:

@@ -32,13 +32,14 @@ def differences(reference: Reference, judgement: Judgement) -> list[Difference]:
         return []
     other_work = not judgement.found
     wrong_venue = Verdict.MISMATCHED_VENUE in faults
+    only_volume = wrong_venue and "he volume is cited as" in judgement.explanation  # the name may be abbreviated
     wrong_identifier = judgement.found and not {Verdict.FABRICATED_IDENTIFIER, Verdict.MISMATCHED_TITLE}.isdisjoint(
         faults
     )
     fields = (
         ("title", reference.title, record.title, other_work or Verdict.MISMATCHED_TITLE in faults),
         ("year", reference.year, next(iter(record.years), None), other_work or Verdict.MISMATCHED_YEAR in faults),
-        ("venue", reference.venue, next(iter(record.venues), None), other_work or wrong_venue),
+        ("venue", reference.venue, next(iter(record.venues), None), other_work or (wrong_venue and not only_volume)),
         ("volume", reference.volume, record.volume, wrong_venue),
         ("DOI", reference.doi, record.doi, wrong_identifier),
         ("arXiv", reference.arxiv_id, record.arxiv_id, wrong_identifier),
@@ -66,9 +67,14 @@ def side_by_side(reference: Reference, judgement: Judgement) -> list[Difference]
         ("arXiv", reference.arxiv_id, reference.arxiv_id and record.arxiv_id),
         ("PMID", reference.pmid, reference.pmid and record.pmid),
     )
+    if not judgement.found:  # in another work, nothing that differs is a matter of style
+        at_fault |= {name: _compare(name, str(cited), str(found)) for name, cited, found in fields if cited and found}
     authors = Difference("authors", _name_runs(reference.authors, (), 0), _name_runs(record.authors, (), 0))
     plain = [authors, *(Difference(name, _unmarked(cited), _unmarked(found)) for name, cited, found in fields)]
-    return [at_fault.get(each.field, each) for each in plain if each.cited or each.found]
+    shown = [at_fault.get(each.field, each) for each in plain if each.cited or each.found]
+    if reference.authors and reference.et_al:
+        shown[0].cited.append(Run("et al.", False))
+    return shown
 
 
 def _unmarked(value: str | int | None) -> list[Run]:

@@ -1,0 +1,94 @@
+"""Where `check --output` writes, and what."""
+
+import io
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citesift.terminal.messages import say
+from citesift.terminal.results import write_file
+from stages.errors import UsageError
+
+if TYPE_CHECKING:
+    from warehouse.report.dossier import Dossier
+
+_DOSSIER_SUFFIXES = (".html", ".htm")
+_FORMATS = {".csl.json": "csl", ".csl": "csl", ".json": "json", ".csv": "csv", ".bib": "bibtex", ".txt": "table"}
+_NAME_CHARS = 40  # of up to four bytes each, within a file name's 255
+
+
+def is_dossier(output: Path | None) -> bool:
+    return output is not None and output.suffix.lower() in _DOSSIER_SUFFIXES
+
+
+def format_for(output: Path | None, given: str | None) -> str:
+    """A dossier is written beside what is printed. Any other file takes the place of printing."""
+    if output is None or is_dossier(output):
+        return given or "table"
+    implied = next((format for suffix, format in _FORMATS.items() if output.name.lower().endswith(suffix)), None)
+    if given and implied not in (None, "table", given) and (given, implied) != ("csl", "json"):
+        raise UsageError(f"The name {output.name} implies {implied}, and --format says {given}. Change one of them.")
+    if format := given or implied:
+        return format
+    raise UsageError(
+        f"The name {output.name} implies no format. End it in .html for a dossier, "
+        "or in .json, .csv, .bib, .csl.json or .txt, or give --format."
+    )
+
+
+def require_writable(target: Path, inputs: Sequence[Path]) -> None:
+    """Asked before the check too, whose look-ups would otherwise be lost."""
+    if os.path.isdir(target):  # noqa: PTH112  # unlike Path.is_dir, it never raises
+        raise UsageError(f"{target} is a folder. Give --output the name of a file.")
+    if not os.path.isdir(target.parent):  # noqa: PTH112
+        raise UsageError(f"Cannot write {target}: there is no folder {target.parent}.")
+    if not os.path.isfile(target):  # noqa: PTH113
+        if not os.path.lexists(target) and not os.access(target.parent, os.W_OK):
+            raise UsageError(f"Cannot write {target}: its folder is read-only.")
+        return
+    places = [target, *target.resolve().parents]
+    if any(os.path.exists(each) and any(map(each.samefile, places)) for each in inputs):  # noqa: PTH110
+        raise UsageError(f"{target} is among the files that this check reads. Give --output another name or folder.")
+
+
+@contextmanager
+def printing_to(output: Path | None) -> Iterator[None]:
+    if output is None:
+        yield
+        return
+    with redirect_stdout(io.StringIO()) as text:
+        yield
+    write_file(output, text.getvalue().encode())
+    say(f"Wrote {output}.")
+
+
+def write_dossiers(dossiers: Sequence["Dossier"], output: Path, inputs: Sequence[Path]) -> None:
+    """Never two manuscripts in one file, since each goes to other people."""
+    from warehouse.report.dossier import warn_of_unreviewed
+
+    several = len(dossiers) > 1
+    targets = _named_apart(output, [dossier.name for dossier in dossiers]) if several else [output] * len(dossiers)
+    for target in targets:
+        require_writable(target, inputs)
+    for dossier, target in zip(dossiers, targets, strict=True):
+        write_file(target, dossier.html.encode())
+        say(f"Wrote the dossier on {dossier.name} to {target}.")
+    if output not in targets and os.path.exists(output):  # noqa: PTH110
+        say(f"Warning: {output} is from an earlier run, and was left as it is.")
+    if not dossiers:
+        say("No dossier was written, since no manuscript could be read.")
+    warn_of_unreviewed(sum(dossier.unreviewed for dossier in dossiers), "Look at each before you send it.")
+
+
+def _named_apart(output: Path, names: Sequence[str]) -> list[Path]:
+    """A slug has no underscore, so a numbered repeat meets no other name."""
+    seen, targets = Counter[str](), []
+    for name in names:
+        slug = re.sub(r"[\W_]+", "-", name.casefold())[-_NAME_CHARS:].strip("-") or "manuscript"
+        seen[slug] += 1
+        targets.append(output.with_stem(f"{output.stem}-{slug}" + (f"_{seen[slug]}" if seen[slug] > 1 else "")))
+    return targets
