@@ -28,9 +28,9 @@ YEARS = {
     2020: Year(60, 0.02, 0, 0.12),
     2021: Year(104, 0.02, 0, 0.12),
     2022: Year(104, 0.02, 0, 0.12),
-    2023: Year(104, 0.07, 0.03, 0.2),
-    2024: Year(104, 0.14, 0.07, 0.4),
-    2025: Year(104, 0.22, 0.12, 0.55),
+    2023: Year(104, 0.07, 0.03, 0.22),
+    2024: Year(104, 0.14, 0.07, 0.5),
+    2025: Year(104, 0.22, 0.12, 0.7),
 }
 _JOURNALS = {  # with how prone each is to the faults
     "Journal of Made-Up Examples": 2,
@@ -45,13 +45,14 @@ _GROUP = "Made-Up Research Group"
 _BOOK = f"{_GROUP}. A Handbook of Things That Never Were. Nowhere: Imaginary Press; 2012."
 _STYLED = (
     "This study delves into the intricate question, and notably offers comprehensive insights.",
-    "The result underscores a crucial and pivotal role for further work.",
-    "Additionally, it delves into the matter, showcasing meticulous care.",
+    "The result underscores a pivotal role for further work.",
+    "It delves into the matter, showcasing meticulous care.",
+    "Additionally, it is crucial to say so.",
 )
 _PASTES = (
-    "**{Cause}** can improve {effect}[11][12]. It lasts for hours[12][14]. It is strongest in {subjects}[11][15].",
-    "Based on the search results, {cause} can double {effect}[11][13]. Sources indicate that {subjects} gain most[12]. "
-    "According to multiple sources, the gain is lasting[11][12].",
+    "{Cause} can improve {effect} in {subjects}【4:0†source】. The gain lasts for hours【4:1†source】.",
+    "Based on the search results, {cause} can double {effect}【2:0†source】. Sources indicate that {subjects} gain "
+    "most. According to multiple sources, the gain is lasting.",
     "Studies of {subjects} link {cause} to better {effect} :contentReference[oaicite:2]{{index=2}}.",
     "As an AI language model, I cannot observe {subjects}. {Cause} may still aid {effect} citeturn0search3.",
 )

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any
 
 from stages.errors import UsageError
 from warehouse.errors import storage_errors
@@ -78,15 +78,13 @@ class Corpus:
 
     @cached_property
     def years(self) -> range:
-        """The run of years that holds the most papers, so that a stray date cannot squash a chart."""
-        found = self.rows(f"""
-            select year as first, max(year) over run as last, sum(papers) over run as papers
-            from (select year, count(*) as papers from population where year is not null group by year)
-            window run as (order by year range between current row and {MOST_YEARS - 1} following)
-            order by papers desc, year desc limit 1""")
-        return range(found[0]["first"], found[0]["last"] + 1) if found else range(0)
+        """The latest years with papers. A date far in the future is a mistake, and would push out the rest."""
+        latest = f"select max(year) from population where year <= {datetime.now(UTC).year + 1}"
+        [found] = self.rows(f"""select min(year) as first, max(year) as last from population
+                                where ({latest}) - year::bigint between 0 and {MOST_YEARS - 1}""")
+        return range(0) if found["first"] is None else range(found["first"], found["last"] + 1)
 
-    def is_too_early(self, measure: Measure, row: dict[str, Any]) -> bool:
+    def is_too_early(self, measure: Measure, row: Row) -> bool:
         """Whether so much is pending that the estimate would mislead."""
         if not measure.awaits_look_ups or row["at_most"] is None:
             return False

@@ -92,11 +92,11 @@ def _of_references(corpus: Corpus, totals: Row, found: dict[str, Row]) -> Iterat
 def _of_papers(corpus: Corpus, totals: Row) -> Iterator[str]:
     if totals["unread"]:
         causes = ", ".join(f"{row['papers']:,} {row['status'].replace('_', ' ')}" for row in corpus.rows(_UNREAD))
-        yield f"{counted(totals['unread'], 'document')} could not be read ({causes}). No rate counts them."
+        yield f"{counted(totals['unread'], 'document')} could not be read ({causes}). No rate counts such documents."
     if lacking := totals["papers"] - totals["full_texts"]:
-        yield f"{counted(lacking, 'paper')} had no full text. The rates of pasted text and F5 leave them out."
+        yield f"{counted(lacking, 'paper')} had no full text. Only full texts count for pasted text and F5."
     if lacking := totals["papers"] - totals["lists"]:
-        yield f"{counted(lacking, 'paper')} had no reference list that could be read. Rates of suspects leave them out."
+        yield f"{counted(lacking, 'paper')} had no readable reference list. Only papers with one count for suspects."
     if totals["copies"]:
         yield f"{counted(totals['copies'], 'document')} repeated another. Each paper counts once."
 
@@ -113,4 +113,4 @@ def _of_scans(corpus: Corpus) -> Iterator[str]:
     for gap in gaps[:_MOST_GAPS]:
         yield f"{gap} The figures describe a part of the corpus."
     if gaps[_MOST_GAPS:]:
-        yield f"Other sources have {counted(len(gaps) - _MOST_GAPS, 'more gap')} like these: citesift status lists them."
+        yield f"Other sources have {counted(len(gaps) - _MOST_GAPS, 'more gap')} like these."

@@ -1,6 +1,7 @@
 """Charts as SVG and PNG. Each is narrow enough to be read on a phone."""
 
 import io
+import math
 import re
 import textwrap
 import warnings
@@ -38,8 +39,8 @@ _STYLE = {
     "ytick.major.size": 0,
 }
 # In inches.
-_WIDTH, _HEAD, _TICKS, _FOOT_LINE, _SERIES, _BAR = 4.6, 0.42, 0.32, 0.15, 2.05, 0.4
-_FOOT_LETTERS = 78
+_WIDTH, _HEAD, _TICKS, _FOOT_LINE, _SERIES, _BAR = 4.6, 0.42, 0.32, 0.16, 2.05, 0.43
+_FOOT_LETTERS, _MOST_TICKS = 72, 8
 
 
 def draw(chart: Chart, kind: Kind) -> bytes:
@@ -68,7 +69,7 @@ def _canvas(chart: Chart, legible: Callable[[str], str]) -> Figure:
     canvas = Figure(figsize=(_WIDTH, height))
     canvas.text(0.02, 1 - 0.1 / height, chart.title, va="top", size=10.5, weight="bold")
     for number, line in enumerate(reversed(footnote)):
-        canvas.text(0.02, (0.08 + _FOOT_LINE * number) / height, line, size=7.5, color=_MUTED)
+        canvas.text(0.02, (0.08 + _FOOT_LINE * number) / height, line, size=8, color=_MUTED)
     axes = canvas.add_axes((left / _WIDTH, bottom / height, 1 - (left + 0.2) / _WIDTH, body / height))
     if isinstance(plot, Bars):
         _bars(axes, plot, chart.per, legible)
@@ -87,7 +88,7 @@ def _series(axes: Axes, series: Series) -> None:
         axes.axvspan(first, min(last, series.baseline_until + 0.5), color="#f6f4ee", zorder=0, linewidth=0)
     axes.vlines(years, [r.low for r in rates], [r.high for r in rates], _PALE, linewidth=min(7, 110 / (last - first)))
     every_year = range(years[0], years[-1] + 1)  # the line breaks where a year has no figure
-    values = [series.points[year].value if year in series.points else float("nan") for year in every_year]
+    values = [series.points[year].value if year in series.points else math.nan for year in every_year]
     axes.plot(every_year, values, "o-", color=_ACCENT, markersize=4.5, linewidth=1.5, clip_on=False, zorder=4)
     if series.expected:
         expected = series.expected
@@ -96,7 +97,8 @@ def _series(axes: Axes, series: Series) -> None:
         axes.legend(loc="upper left", frameon=False, fontsize=8, labelcolor=_EXPECTED, borderaxespad=0.2)
     top = max([rate.high for rate in rates] + list(series.expected.values()))
     axes.set(xlim=(first, last), ylim=(0, top * 1.12))
-    axes.set_xticks(every_year[:: -(-len(every_year) // 8)], labels=map(str, every_year[:: -(-len(every_year) // 8)]))
+    named = every_year[:: math.ceil(len(every_year) / _MOST_TICKS)]
+    axes.set_xticks(named, labels=[str(year) for year in named])
     axes.grid(axis="y")
     axes.spines.left.set_visible(False)
 
@@ -104,13 +106,13 @@ def _series(axes: Axes, series: Series) -> None:
 def _bars(axes: Axes, plot: Bars, per: int, legible: Callable[[str], str]) -> None:
     across = axes.get_yaxis_transform()
     for place, (label, rate) in enumerate(plot.bars):
-        axes.text(0, place + 0.36, legible(label), transform=across, size=8.5)
-        axes.text(1, place + 0.36, figure(rate.value, per), transform=across, size=8.5, ha="right", weight="bold")
+        axes.text(0, place + 0.36, legible(label), transform=across, size=9)
+        axes.text(1, place + 0.36, figure(rate.value, per), transform=across, size=9, ha="right", weight="bold")
         axes.axhline(place + 0.66, color=_RULE, linewidth=0.8, zorder=1)
         axes.hlines(place + 0.66, rate.low, rate.high, _PALE, linewidth=7)
         axes.plot(rate.value, place + 0.66, "o", color=_ACCENT, markersize=5.5, clip_on=False, zorder=4)
         if plot.overall is not None:
-            axes.vlines(plot.overall, place + 0.48, place + 0.84, _EXPECTED, linewidth=1.3, zorder=3)
+            axes.vlines(plot.overall, place + 0.5, place + 0.82, _EXPECTED, linewidth=1.3, zorder=3)
     top = max(plot.overall or 0, *(rate.high for _, rate in plot.bars))
     axes.set(xlim=(0, min(per, top * 1.05)), ylim=(len(plot.bars), 0), yticks=[])
     axes.spines.left.set_visible(False)

@@ -19,7 +19,7 @@ class Headline(NamedTuple):
 
 
 def headlines(corpus: Corpus) -> list[Headline]:
-    signals = [SUSPECT_PAPERS, SUSPECT_REFERENCES, PASTES]
+    signals = [SUSPECT_PAPERS, PASTES, SUSPECT_REFERENCES]
     if corpus.rows("from population where judged_citations > 0 limit 1"):
         signals.append(UNRELATED)
     rows = rates(corpus.whole, [signal.measure.name for signal in signals], None, None).to_pylist()
@@ -35,11 +35,11 @@ def _headline(corpus: Corpus, signal: Signal, row: Row) -> Headline:
     if corpus.aggregate_only and all_of["papers"] < SMALLEST_GROUP:
         return Headline(signal, row, "Withheld", ["So few papers could show it that a rate could point at one."])
     if corpus.is_too_early(measure, row):
-        found = f"{all_of['k']:,} of {all_of['n']:,} {signal.among} so far"
         if not all_of["k"]:
-            sentences = [f"{found}, but too much is still unchecked to give a rate.", "That is no all-clear."]
+            sentences = ["None so far, but too much is still unchecked to give a rate.", "That is no all-clear."]
             return Headline(signal, row, "Not yet known", sentences)
-        sentences = [f"{found}.", "Too much is still unchecked to give more than this floor."]
+        sentences = [f"{all_of['k']:,} of {all_of['n']:,} {signal.among} so far."]
+        sentences.append("Too much is still unchecked to say how many more there are.")
         return Headline(signal, row, f"At least {signal.figure(row['at_least'])}", sentences)
     sentences = [f"{row['k']:,} of {row['n']:,} {signal.among}.", f"95% interval: {signal.span(row)}."]
     if signal.figure(row["at_least"]) != signal.figure(row["at_most"]):

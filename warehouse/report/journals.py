@@ -19,7 +19,7 @@ _LARGEST = f"""
     select journal from population where journal is not null and status = 'ok'
     group by journal having count(*) >= {FEWEST_PAPERS} order by count(*) desc, journal limit {MOST_JOURNALS}"""
 _OTHERS = "All other papers"
-_LABEL_WIDTH = 48
+_LABEL_WIDTH = 52
 
 
 def charts_by_journal(corpus: Corpus, headlines: list[Headline]) -> list[Chart]:

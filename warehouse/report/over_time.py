@@ -7,7 +7,7 @@ from warehouse.prevalence.population import Row
 from warehouse.prevalence.rates import rates
 from warehouse.prevalence.trend import trends
 from warehouse.report.chart import Chart, Series
-from warehouse.report.corpus import Corpus, Grouping
+from warehouse.report.corpus import Corpus
 from warehouse.report.headlines import Headline
 from warehouse.report.small_groups import SMALLEST_GROUP, WITHHELD, withheld
 from warehouse.report.wording import NO_FIGURE, TOO_EARLY, Signal
@@ -41,7 +41,7 @@ def _chart(corpus: Corpus, headline: Headline) -> Chart:
     by_year = corpus.grouped("year", "charted_year")
     rows = [row for row in rates(by_year, [signal.measure.name], until, None).to_pylist() if row["at_most"] is not None]
     tallies = by_year.tallies(signal.measure)
-    hidden = _hidden_years(corpus, by_year, signal)
+    hidden = _hidden_years(corpus, signal)
     eras = _eras(corpus, signal)
     points, table = {}, []
     for row in rows:
@@ -70,14 +70,16 @@ def _chart(corpus: Corpus, headline: Headline) -> Chart:
     )
 
 
-def _hidden_years(corpus: Corpus, by_year: Grouping, signal: Signal) -> set[int | None]:
-    """Each side of the baseline has a total of its own, from which a year could be worked out."""
+def _hidden_years(corpus: Corpus, signal: Signal) -> set[int | None]:
+    """A year could be worked out from the total of its side of the baseline, or from that of the corpus."""
     if not corpus.aggregate_only:
         return set()
-    tallies, until = by_year.tallies(signal.measure), corpus.baseline_until or 0
-    dated = {year: tally for (year,), tally in tallies.items() if year is not None}
-    sides = ({year: tally for year, tally in dated.items() if (year > until) == later} for later in (False, True))
-    return {None, *(year for side in sides for year in withheld(side))}
+    tallies = {year: tally for (year,), tally in corpus.grouped("year", "year").tallies(signal.measure).items()}
+    hidden, until = {year for year in tallies if year not in corpus.years}, corpus.baseline_until or 0
+    for later in (False, True):
+        side = {year: tally for year, tally in tallies.items() if year is not None and (year > until) == later}
+        hidden |= withheld(side, hidden)
+    return withheld(tallies, hidden) | {None}
 
 
 def _eras(corpus: Corpus, signal: Signal) -> tuple[Row, Row] | None:

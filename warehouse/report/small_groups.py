@@ -1,6 +1,6 @@
 """Keeping an aggregate report from pointing at a paper."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 from warehouse.prevalence.tally import Tally
@@ -17,9 +17,9 @@ def points_at_papers(*tallies: Tally) -> bool:
     return bool(cells) and (sum(cell.papers for cell in cells) < SMALLEST_GROUP or all(cell.k for cell in cells))
 
 
-def withheld(groups: Mapping[Key, Tally]) -> set[Key]:
-    """The groups that point at papers, and enough others that the total less the rest does not."""
-    hidden = {key for key, tally in groups.items() if points_at_papers(tally)}
+def withheld(groups: Mapping[Key, Tally], unshown: Collection[Key] = ()) -> set[Key]:
+    """Those `unshown`, those that point at papers, and enough others that the total less the rest does not."""
+    hidden = {key for key, tally in groups.items() if key in unshown or points_at_papers(tally)}
     for key in sorted((key for key in groups if key not in hidden), key=lambda key: groups[key].papers):
         if not points_at_papers(*(groups[key] for key in hidden)):
             break

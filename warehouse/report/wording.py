@@ -59,8 +59,8 @@ TOO_EARLY = "too much is still unchecked"
 def figure(value: float | None, per: int = 1) -> str:
     if value is None:
         return NO_FIGURE
-    if per == 1 and 0.9995 <= value < 1:
-        return ">99.9%"
+    if per == 1 and value >= 0.9995:
+        return "100%" if value >= 1 else ">99.9%"
     return f"{_digits(value * 100)}%" if per == 1 else _digits(value)
 
 
