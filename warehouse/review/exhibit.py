@@ -34,7 +34,7 @@ __all__ = [
 ]
 
 _RISKS = {
-    "hallucination_risk": "What stands behind it",
+    "hallucination_risk": "Why it is in doubt",
     "surprisal": "Why it is surprising",
     "controversy": "Why it may be disputed",
     "staleness": "Why it may be out of date",
@@ -90,7 +90,7 @@ def claim_exhibit(claim: Row) -> Exhibit:
     ]
     return Exhibit(
         kind="claim",
-        heading="A statement that may need a source",
+        heading="A statement that may need better support",
         subject=whole("The sentence", claim["sentence"]),
         findings=["Little seems to stand behind this sentence."],
         reasons=reasons,

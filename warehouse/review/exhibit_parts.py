@@ -79,4 +79,4 @@ class Exhibit(NamedTuple):
 
 
 def whole(label: str, text: str) -> Quote:
-    return Quote(label, [Run(text, False)])
+    return Quote(label, [Run(" ".join(text.split()), False)])

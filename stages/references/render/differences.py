@@ -72,7 +72,7 @@ def side_by_side(reference: Reference, judgement: Judgement) -> list[Difference]
     authors = Difference("authors", _name_runs(reference.authors, (), 0), _name_runs(record.authors, (), 0))
     plain = [authors, *(Difference(name, _unmarked(cited), _unmarked(found)) for name, cited, found in fields)]
     shown = [at_fault.get(each.field, each) for each in plain if each.cited or each.found]
-    if reference.authors and reference.et_al:
+    if reference.et_al and 0 < len(reference.authors) <= _MOST_NAMES:
         shown[0].cited.append(Run("et al.", False))
     return shown
 

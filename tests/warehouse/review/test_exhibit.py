@@ -155,4 +155,4 @@ def test_a_citation_shows_the_sentence_and_the_passage_and_how_little_was_read()
 def test_a_claim_gives_its_reasons_in_plain_words():
     evidence = ["domain: the default", "hallucination_risk: reference 7 is suspect"]
     shown = claim_exhibit({"sentence": "Naps cure all.", "evidence": evidence})
-    assert [reason.text for reason in shown.reasons] == ["What stands behind it: reference 7 could not be confirmed."]
+    assert [reason.text for reason in shown.reasons] == ["Why it is in doubt: reference 7 could not be confirmed."]
