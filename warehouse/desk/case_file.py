@@ -15,7 +15,8 @@ _MOST_ENTRIES = 500
 _MOST_PLACES = 20
 
 _DOUBTFUL_FIRST = """
-    suspect desc, case verdict when 'RESOLVED' then 3 when 'UNVERIFIABLE' then 2 when 'UNCHECKED' then 1 else 0 end,
+    suspect is not true,
+    case verdict when 'RESOLVED' then 3 when 'UNVERIFIABLE' then 2 when 'UNCHECKED' then 1 else 0 end,
     position"""
 
 

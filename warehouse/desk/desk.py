@@ -91,7 +91,7 @@ class Desk:
                 time.monotonic() >= self._retry_at
                 and edition_of(self.warehouse, self.measures) != self.holdings.edition
             ):
-                self._refresh = self._background.submit(take, self.warehouse, self.measures)
+                self._refresh = self._background.submit(take, self.warehouse, self.measures, gently=True)
         elif self._refresh.done():
             refresh, self._refresh = self._refresh, None
             try:

@@ -1,5 +1,7 @@
 """All that the desk can show, copied into memory: a scan may prune the snapshot, and `forget` may rewrite the log."""
 
+import logging
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +14,8 @@ from warehouse.folder import Warehouse
 from warehouse.manifest import manifest_of
 from warehouse.review.draws import draw_log
 from warehouse.sql import Database
+
+logger = logging.getLogger("citesift")
 
 _ATTEMPTS = 3
 
@@ -72,12 +76,12 @@ def edition_of(warehouse: Warehouse, measures: Sequence[str] | None) -> str:
     return "-".join(map(str, (snapshot and snapshot.name, *drawn)))
 
 
-def take(warehouse: Warehouse, measures: Sequence[str] | None) -> Holdings:
-    """Every flag, or with `measures`, the members of their latest samples."""
+def take(warehouse: Warehouse, measures: Sequence[str] | None, *, gently: bool = False) -> Holdings:
+    """Every flag, or with `measures`, the members of their latest samples. `gently` leaves cores for requests."""
     for _ in range(_ATTEMPTS):
         edition = edition_of(warehouse, measures)
         try:
-            database = _copied(warehouse, measures)
+            database = _copied(warehouse, measures, gently)
         except (OSError, duckdb.Error, StorageError):
             if edition == edition_of(warehouse, measures):  # else its files were pruned as we read them
                 raise
@@ -88,10 +92,12 @@ def take(warehouse: Warehouse, measures: Sequence[str] | None) -> Holdings:
     )
 
 
-def _copied(warehouse: Warehouse, measures: Sequence[str] | None) -> Database:
+def _copied(warehouse: Warehouse, measures: Sequence[str] | None, gently: bool) -> Database:
     published = manifest_of(warehouse.published())
     database = warehouse.read()
     try:
+        if gently:
+            database.execute(f"set threads = {max(1, (os.cpu_count() or 1) // 2)}")
         # What a running scan has logged since may not agree with the verdicts that are published.
         for kind, last in ((log.READING, published.documents), (log.RESOLVING, published.resolutions)):
             batches = [batch for batch in warehouse.log.batches(kind) if batch <= last]
@@ -99,13 +105,16 @@ def _copied(warehouse: Warehouse, measures: Sequence[str] | None) -> Database:
         if measures is None:
             database.execute(f"create table listed as {_FLAGS}")
         else:
-            database.execute(f"create table listed as {_MEMBERS}", {"measures": list(measures) or [""]})
+            database.execute(f"create table listed as {_MEMBERS}", {"measures": list(measures)})
+        if keyless := database.execute("delete from listed where case_id is null").fetchall()[0][0]:
+            logger.warning("Flags from an earlier citesift are left out: %d. Scan their sources again.", keyless)
         database.execute(f"create table queue as {_QUEUE}; drop table listed")
         database.execute(
             f"create table occurrences as {_FLAG_OCCURRENCES if measures is None else _MEMBER_OCCURRENCES}"
         )
         for name, query in _HELD.items():
             database.execute(f"create table held_{name} as {query}")
+        database.execute("reset threads")
     except BaseException:
         database.close()
         raise

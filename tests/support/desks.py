@@ -1,0 +1,100 @@
+"""A review desk served from a thread of this process, and a client that asks it as its page does."""
+
+import asyncio
+import html
+import http.client
+import json
+import re
+import threading
+import time
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from typing import NamedTuple
+from urllib.parse import urlencode, urlsplit
+
+from warehouse.desk.desk import Desk
+from warehouse.desk.serving import listening, served
+from warehouse.folder import Warehouse
+
+
+class Reply(NamedTuple):
+    status: int
+    text: str
+    headers: dict
+
+    @property
+    def json(self):
+        assert self.status == 200, self.text
+        return json.loads(self.text)
+
+
+class Client:
+    def __init__(self, address):
+        self.address = address
+        self.host = urlsplit(address).netloc
+        self.token = address.partition("token=")[2]
+
+    def ask(self, path, body=None, headers=()):
+        """A header that is None is not sent."""
+        sent = {"Host": self.host, "Origin": f"http://{self.host}", "X-Token": self.token, **dict(headers)}
+        content = json.dumps(body) if isinstance(body, dict) else body
+        with closing(http.client.HTTPConnection(self.host, timeout=30)) as connection:
+            connection.request("GET" if body is None else "POST", path, content, {k: v for k, v in sent.items() if v})
+            response = connection.getresponse()
+            return Reply(response.status, response.read().decode(), dict(response.headers))
+
+    def queue(self, **filters):
+        return self.ask(f"/queue?{urlencode(filters)}").json["html"]
+
+    def cases(self, **filters):
+        return re.findall('data-case="(.+?)"', self.queue(**filters))
+
+    def words(self, case_id):
+        return words_of(self.ask(f"/case?case_id={case_id}").json["html"])
+
+    def decide(self, case_id, decision="dismissed", **more):
+        return self.ask("/decide", {"case_id": case_id, "decision": decision, "reviewer": "Ada", "seen": "", **more})
+
+    def undo(self, case_id, seen):
+        return self.ask("/undo", {"case_id": case_id, "reviewer": "Ada", "seen": seen})
+
+    def state(self):
+        return self.ask("/state").json["state"]
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def words_of(markup):
+    return " ".join(html.unescape(re.sub("<.+?>", "", markup)).split())
+
+
+@contextmanager
+def open_desk(path, measures=None, reviewer="Ada"):
+    started, stop = Future(), threading.Event()
+
+    async def serve(desk, listener):
+        try:
+            async with served(desk, listener, reviewer) as address:
+                started.set_result(address)
+                await asyncio.to_thread(stop.wait)
+        except Exception as error:
+            started.set_exception(error)
+
+    with closing(Desk(Warehouse(path), measures)) as desk, listening(0) as listener:
+        thread = threading.Thread(target=asyncio.run, args=(serve(desk, listener),))
+        thread.start()
+        try:
+            yield Client(started.result())
+        finally:
+            stop.set()
+            thread.join()
+
+
+def suspect(raw, **columns):
+    judged = {"verdict": "NOT_FOUND", "suspect": True, "fabrication": "total", "asked": ["index"]}
+    return {"raw": raw, **judged, "explanation": "No source has it.", **columns}
