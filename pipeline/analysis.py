@@ -12,13 +12,13 @@ import pyarrow as pa
 from pipeline.config import Config
 from pipeline.fingerprinting import fingerprint
 from pipeline.pull.assembly import assemble
+from pipeline.redaction import Redacted
 from pipeline.rows import Row, cited_columns, judged_columns, link_columns
 from pipeline.sources.item import Item
-from stages.claims.sentences import sentences_of
 from stages.fingerprint.language import language_of
 from stages.links.finding import find_links
+from stages.links.secrets import without_possible_secrets, without_secrets
 from stages.read import formats
-from stages.read.citations.context import citing_sentences
 from stages.read.document import Document, ReadError, Status
 from stages.references.evidence import Evidence
 from stages.references.judge import judge
@@ -90,6 +90,7 @@ def gather(jobs: Sequence[Job], outcomes: Sequence[Outcome]) -> Analysed:
     failures, unchanged = [], 0
     for job, outcome in zip(jobs, outcomes, strict=True):
         if isinstance(outcome, ReadError):
+            outcome = ReadError(outcome.status, without_possible_secrets(outcome.reason))
             if job.known_failure == outcome.reason:
                 unchanged += 1
                 continue
@@ -118,23 +119,31 @@ def _rows(job: Job, config: Config, today: date) -> dict[str, list[Row]]:
         repeats[document.source_id] += 1
         within = f"{document.source_id}\n{repeats[document.source_id]}" if len(documents) > 1 else ""
         ids = {"item_id": job.item_id, "doc_id": _doc_id(item, within)}
-        references = mark_shared_dois([parse_entry(entry) for entry in document.entries])
+        stored, parsed = Redacted(document), [parse_entry(entry) for entry in document.entries]
+        references = mark_shared_dois(stored.references(parsed))
         findings = screen(document, references, today)
         language = language_of(document)
-        row: Row = {**_document_row(item, document), **ids, **provenance, "language": language}
+        row: Row = {
+            **_document_row(item, document, provenance),
+            **ids,
+            "abstract": stored.abstract or None,
+            "language": language,
+        }
         fingerprints = fingerprint(document, language, config)
         findings += fingerprints.findings
         row |= fingerprints.columns
         rows[DOCUMENTS.name].append(row)
-        rows[FINDINGS.name] += [{name: getattr(f, name) for name in f.__struct_fields__} | ids for f in findings]
-        rows[LINKS.name] += [link_columns(*each) | ids for each in enumerate(find_links(document, references), 1)]
-        if config.claims and (sentences := sentences_of(document)):
+        rows[FINDINGS.name] += [
+            {name: getattr(f, name) for name in f.__struct_fields__} | ids for f in map(stored.finding, findings)
+        ]
+        rows[LINKS.name] += [link_columns(*each) | ids for each in enumerate(find_links(document, parsed), 1)]
+        if config.claims and (sentences := stored.sentences()):
             rows[SENTENCES.name].append({**ids, "sentences": msgspec.json.encode(sentences)})
-        citing = citing_sentences(document)
+        citing = stored.citing_sentences()
         rows[REFS.name] += [
             {
                 "position": position,
-                "label": entry.label,
+                "label": entry.label and without_secrets(entry.label),
                 "citing_sentence": citing.get(position),
                 **ids,
                 **cited_columns(reference),
@@ -145,19 +154,21 @@ def _rows(job: Job, config: Config, today: date) -> dict[str, list[Row]]:
     return rows
 
 
-def _document_row(item: Item, document: Document) -> Row:
-    return {
-        "path": item.path,
+def _document_row(item: Item, document: Document, provenance: Row) -> Row:
+    texts = provenance | {
         "source_id": document.source_id or item.source_id,
-        "status": Status.OK,
-        "format": document.format,
         "title": document.title,
-        "abstract": document.text[: document.abstract_end] or None,
         "doi": document.doi,
         "journal": document.journal,
+        "article_type": document.article_type,
+    }
+    return {
+        **{name: text and without_secrets(text) for name, text in texts.items()},
+        "path": item.path,
+        "status": Status.OK,
+        "format": document.format,
         "year": document.year,
         "month": document.month,
-        "article_type": document.article_type,
         "text_level": document.text_level,
         "references_origin": document.references_origin,
         "n_words": count_words(document.text),
@@ -170,16 +181,17 @@ def _failed_row(job: Job, error: ReadError) -> Row:
         "item_id": job.item_id,
         "doc_id": _doc_id(job.item, ""),
         "path": job.item.path,
-        "source_id": job.item.source_id,
+        "source_id": job.item.source_id and without_secrets(job.item.source_id),
         "status": error.status,
         "reason": error.reason,
     }
 
 
 def _item_row(job: Job, failure: str | None) -> Row:
+    own_id = job.item.source_id or ""  # a record's id may be its URL
     return {
         "item_id": job.item_id,
-        "origin": job.item.origin,
+        "origin": job.item.origin.replace(own_id, without_secrets(own_id)),
         "digest": job.digest,
         "signature": job.item.signature,
         "rules": job.rules,

@@ -1,6 +1,7 @@
 """A URL as it may be stored: with its site and its tracking residue, and without its secrets."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -20,6 +21,7 @@ _PLAIN = re.compile(r"https?://([a-z][a-z0-9.-]{0,252}+)(?:/[A-Za-z0-9_./~%-]{0,
 _PARAMETER = re.compile(r"(?<=[?&;#])([\w.%-]{1,80})=([^&;#?]*)")
 # A JSON web token, or the user and password of a URL within the URL.
 _EMBEDDED_SECRET = re.compile(r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*|(?<=://)[^/@]+(?=@)")
+_UPLOAD_BUCKET = re.compile(r"[/?#](?:ppl-ai-[a-z-]+/)?")
 _LONG_VALUE_CHARS = 20
 _LONGEST_ORIGIN_CHARS = 100
 
@@ -64,6 +66,23 @@ def address_of(written: str) -> Address | None:
     if "=" in cleaned:
         cleaned = _PARAMETER.sub(lambda parameter: _noting_tracking(parameter, tracking), cleaned)
     return Address(root + cleaned, domain, kind, tuple(tracking), withheld)
+
+
+def secret_spans(written: str) -> Iterator[tuple[int, int]]:
+    """Where a URL, or any part of one, holds what `address_of` removes. The spans may overlap."""
+    added = "http://" if written[:4].lower() == "www." else ""
+    if parts := _PARTS.fullmatch(added + written):
+        if parts[2]:
+            yield parts.start(2) - len(added), parts.end(2) - len(added) - 1
+        rest = parts[5] or ""
+        is_upload = "ppl-ai-" in rest or site_of(parts[3].lower()).holds_uploads
+        if is_upload and (public := _UPLOAD_BUCKET.match(rest)):
+            yield len(written) - len(rest) + public.end(), len(written)
+    if "eyJ" in written or "@" in written:
+        yield from (secret.span() for secret in _EMBEDDED_SECRET.finditer(written))
+    for parameter in _PARAMETER.finditer(written):
+        if _without_secret(parameter) != parameter[0] or site_pattern("click").fullmatch(parameter[1]):
+            yield parameter.span(2)
 
 
 def without_tracking(url: str) -> str:

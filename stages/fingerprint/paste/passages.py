@@ -8,7 +8,9 @@ from lexicons.paste import Rule
 from stages.finding import Finding, Severity
 from stages.fingerprint.paste.context import Context
 from stages.fingerprint.paste.signs import Sign
+from stages.links.secrets import masked, redacted, without_secrets
 from stages.read.document import Span
+from stages.references.parse import parse_entry
 from stages.text_key import text_key
 
 DETECTOR = "paste"
@@ -70,12 +72,13 @@ def _extent(signs: Sequence[Sign], context: Context) -> Span | None:
 
 
 def findings_of(passage: Passage, context: Context, *, flagged: bool) -> Iterator[Finding]:
-    """A row for a flagged passage, and then a row for each reason."""
+    """A row for a flagged passage, and then a row for each reason. None holds the secrets of a URL."""
+    body = masked(context.text)
     severity = Severity.WARNING if flagged else Severity.INFO
     if flagged:
         first, span = passage.reasons[0].first, passage.span
-        text = context.text[span.start : span.end] if span else _excerpt(first, context)
-        whole = text if span or not first.ref_position else context.document.entries[first.ref_position - 1].raw
+        text = redacted(body[span.start : span.end]) if span else _excerpt(first, body, context)
+        whole = text if span or not first.ref_position else redacted(_entry(first.ref_position, context))
         yield Finding(
             detector=DETECTOR,
             rule=PASSAGE_RULE,
@@ -86,8 +89,8 @@ def findings_of(passage: Passage, context: Context, *, flagged: bool) -> Iterato
             end=span.end if span else None,
             ref_position=None if span else first.ref_position,
             passage=whole[:_PASSAGE_CHARS],
-            text_before=_before(context.text, span.start) if span else None,
-            text_after=_after(context.text, span.end) if span and len(whole) <= _PASSAGE_CHARS else None,
+            text_before=redacted(_before(body, span.start)) if span else None,
+            text_after=redacted(_after(body, span.end)) if span and len(whole) <= _PASSAGE_CHARS else None,
             text_key=text_key(whole),
         )
     for reason in passage.reasons:
@@ -97,7 +100,7 @@ def findings_of(passage: Passage, context: Context, *, flagged: bool) -> Iterato
             rule=reason.rule.name,
             severity=severity if reason.points else Severity.INFO,
             message=reason.rule.message,
-            excerpt=_excerpt(sign, context)[:MAX_EXCERPT_CHARS],
+            excerpt=_excerpt(sign, body, context)[:MAX_EXCERPT_CHARS],
             start=None if sign.ref_position else sign.start,
             end=None if sign.ref_position else sign.end,
             ref_position=sign.ref_position,
@@ -106,7 +109,7 @@ def findings_of(passage: Passage, context: Context, *, flagged: bool) -> Iterato
 
 
 def _before(text: str, end: int) -> str:
-    """Whole words only, since the tail of a URL would keep its token."""
+    """Whole words only."""
     if end <= _CONTEXT_CHARS:
         return text[:end].strip()
     return "…" + "".join(text[end - _CONTEXT_CHARS : end].split(maxsplit=1)[1:]).rstrip()
@@ -116,12 +119,17 @@ def _after(text: str, start: int) -> str:
     return text[start : start + _CONTEXT_CHARS].strip() + ("…" if start + _CONTEXT_CHARS < len(text) else "")
 
 
-def _excerpt(sign: Sign, context: Context) -> str:
+def _entry(position: int, context: Context) -> str:
+    entry = context.document.entries[position - 1]
+    return masked(entry.raw, parse_entry(entry).url if "=" in entry.raw else None)
+
+
+def _excerpt(sign: Sign, body: str, context: Context) -> str:
     """The sign, after the few words that lead up to it."""
     if sign.address:
-        return sign.address
-    text = context.document.entries[sign.ref_position - 1].raw if sign.ref_position else context.text
+        return without_secrets(sign.address)
+    text = _entry(sign.ref_position, context) if sign.ref_position else body
     lead = text[max(0, sign.start - _AROUND_CHARS) : sign.start].rpartition("\n")[2]
     if len(lead) == _AROUND_CHARS and " " in lead:
         lead = lead.partition(" ")[2]
-    return lead + text[sign.start : sign.end]
+    return redacted(lead + text[sign.start : sign.end])
