@@ -1,6 +1,7 @@
 """Write the pages of the manual that come from the code: python -m scripts.generate_docs"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ from typer.main import get_command
 
 from citesift.cli import app
 from pipeline.config_template import template
+from warehouse.export.problems import PROBLEMS
+from warehouse.export.pseudonyms import SHARED
 from warehouse.prevalence.measures import LLM_SENTENCE_SHARE, MEASURES
 from warehouse.prevalence.results import RESULTS
 from warehouse.review.tables import DECISIONS
@@ -50,6 +53,12 @@ def _tables() -> Iterator[str]:
         yield from _table(table, f"One row for each {table.grain}.")
     for view in (DECISIONS, *VIEWS):
         yield from _table(view, f"A view in `citesift query` alone. One row for each {view.grain}.")
+    yield from _table(PROBLEMS, f"What `citesift export` writes by default. One row for each {PROBLEMS.grain}.")
+    for shared in SHARED.values():
+        table = replace(shared.table, name=f"{shared.name}, pseudonymised")
+        yield from _table(
+            table, f"From `citesift export {shared.name} --pseudonymise`. One row for each {table.grain}."
+        )
     for result in RESULTS:
         origin = f"The result of `citesift {result.name}`, after the columns of `--by`."
         yield from _table(result, f"{origin} One row for each {result.grain}.")

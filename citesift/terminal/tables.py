@@ -17,11 +17,11 @@ from rich.text import Text
 
 from citesift.commands.options import Format
 from citesift.terminal.messages import escaped, printable, say
+from warehouse.export import FORMULA_STARTS
 
 MOST_ROWS_SHOWN = 1000
 _FEW_COLUMNS = 4  # with more, figures that may not fold could be cut off
 _NUMERIC = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def print_table(rows: pa.Table, format: Format) -> None:
@@ -34,11 +34,11 @@ def print_table(rows: pa.Table, format: Format) -> None:
     write_utf8()
     if format == Format.CSV:
         writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(map(_cell, rows.column_names))
-        writer.writerows(map(_cell, row) for row in _rows(rows))
+        writer.writerow(map(csv_cell, rows.column_names))
+        writer.writerows(map(csv_cell, row) for row in rows_of(rows))
         return
     sys.stdout.write("[")
-    for number, row in enumerate(_rows(rows)):
+    for number, row in enumerate(rows_of(rows)):
         sys.stdout.write(("," if number else "") + "\n" + _json(dict(zip(rows.column_names, row, strict=True))))
     sys.stdout.write("\n]\n")
 
@@ -48,7 +48,7 @@ def is_numeric(kind: pa.DataType) -> bool:
 
 
 def shown_rows(rows: pa.Table) -> Iterator[list[str]]:
-    return ([_shown(value) for value in row] for row in _rows(rows))
+    return ([shown(value) for value in row] for row in rows_of(rows))
 
 
 def console() -> Console:
@@ -79,26 +79,26 @@ def write_utf8() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
 
 
-def _rows(table: pa.Table) -> Iterator[tuple[Any, ...]]:
+def rows_of(table: pa.Table) -> Iterator[tuple[Any, ...]]:
     for batch in table.to_batches(10_000):
         yield from zip(*(column.to_pylist(maps_as_pydicts="lossy") for column in batch.columns), strict=True)
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.6g}"
     if isinstance(value, list):
-        return "; ".join(map(_shown, value))
+        return "; ".join(map(shown, value))
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula, so that gets a leading apostrophe."""
     if isinstance(value, list | dict | bool):
         value = _json(value)
     if not isinstance(value, str):
         return value
-    return printable("'" + value if value.lstrip().startswith(_FORMULA_STARTS) else value)
+    return printable("'" + value if value.lstrip().startswith(FORMULA_STARTS) else value)
 
 
 def _json(value: object) -> str:

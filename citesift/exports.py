@@ -1,0 +1,84 @@
+"""The Python API for taking rows out of a warehouse. Like the rest, it imports what it needs when called."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+
+from citesift.analyses import Names, _names, _warehouse
+from citesift.paths import Location, paths_of
+from stages.errors import UsageError, unknown_name
+
+KEY_VARIABLE = "CITESIFT_EXPORT_KEY"
+_MAX_KEY_BYTES = 4096
+
+
+class ExportFormat(StrEnum):
+    XLSX = "xlsx"
+    CSV = "csv"
+    JSONL = "jsonl"
+    PARQUET = "parquet"
+
+
+def export(
+    table: str = "problems",
+    *,
+    output: Location,
+    format: str | None = None,
+    kind: Names = (),
+    include_dismissed: bool = False,
+    pseudonymise: bool = False,
+    key_file: Location | None = None,
+    warehouse: Location | None = None,
+    config: Location | None = None,
+) -> int:
+    """Write the problems, or any table or view, to a file. It returns the number of rows."""
+    from citesift.exporting import destination, workbook, writers
+    from warehouse.errors import storage_errors
+    from warehouse.export.selection import selected
+
+    [path] = paths_of([output])
+    write = {
+        ExportFormat.XLSX: workbook.write_xlsx,
+        ExportFormat.CSV: writers.write_csv,
+        ExportFormat.JSONL: writers.write_jsonl,
+        ExportFormat.PARQUET: writers.write_parquet,
+    }[_format(format, path)]
+    key_path = None if key_file is None else paths_of([key_file])[0]
+    if key_path and not pseudonymise:
+        raise UsageError("A key file serves only --pseudonymise.")
+    key, folder = _key(key_path) if pseudonymise else None, _warehouse(warehouse, config)
+    with (
+        storage_errors(),
+        selected(folder, table.strip().lower(), _names(kind), dismissed=include_dismissed, key=key) as selection,
+    ):
+        destination.require_expendable(path, folder, key_path)
+        with destination.replacing(path) as file:
+            return write(selection, file)
+
+
+def _format(given: str | None, path: Path) -> ExportFormat:
+    name = (given or path.suffix[1:].lower().replace("ndjson", "jsonl")).lower()
+    if name in list(ExportFormat):
+        return ExportFormat(name)
+    if given:
+        raise unknown_name("format", given, map(str, ExportFormat))
+    raise UsageError(
+        f"The name {path.name} implies no format. Give --format, or end it in .xlsx, .csv, .jsonl or .parquet."
+    )
+
+
+def _key(path: Path | None) -> bytes:
+    from warehouse.export.pseudonyms import MIN_KEY_BYTES
+
+    if path is None:
+        if not (key := os.fsencode(os.environ.get(KEY_VARIABLE, ""))):
+            raise UsageError(f"--pseudonymise needs a secret key. Give --key-file, or set {KEY_VARIABLE}.")
+    else:
+        try:
+            with path.open("rb") as file:
+                key = file.read(_MAX_KEY_BYTES + 1)
+        except OSError as error:
+            raise UsageError(f"Cannot read the key file {path}: {error.strerror}.") from error
+    if len(key) > _MAX_KEY_BYTES or len(key := key.removeprefix(b"\xef\xbb\xbf").strip()) < MIN_KEY_BYTES:
+        raise UsageError(f"The key must have from {MIN_KEY_BYTES} to {_MAX_KEY_BYTES:,} bytes, chosen at random.")
+    return key
