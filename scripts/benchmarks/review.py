@@ -77,13 +77,10 @@ def build(warehouse: Warehouse, references: int) -> None:
     with warehouse.writing(private=True), sql.connect() as database:
 
         def rows(table: Table, query: str, parameters: dict[str, str] | None = None) -> pa.Table:
-            given = database.sql(query, params=parameters).to_arrow_table()
-            return pa.table(
-                {
-                    name: given[name].cast(kind) if name in given.column_names else pa.nulls(len(given), kind)
-                    for name, kind, _ in table.columns
-                }
-            )
+            given: pa.Table = database.sql(query, params=parameters).to_arrow_table()
+            for name in set(table.schema.names) - set(given.column_names):
+                given = given.append_column(name, pa.nulls(len(given)))
+            return given.select(table.schema.names).cast(table.schema)
 
         for first in range(0, references, PER_BATCH):
             span = {"first": first, "last": min(references, first + PER_BATCH)}
@@ -117,10 +114,10 @@ class Client:
 
 
 @contextmanager
-def desk(warehouse: Warehouse) -> Iterator[Client]:
+def desk(warehouse: Warehouse, *options: str) -> Iterator[Client]:
     started = time.perf_counter()
     command = [sys.executable, "-m", "citesift", "review", "--no-open", "--warehouse", str(warehouse.path)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True) as process:
         try:
             address = process.stdout.readline().strip() if process.stdout else ""
             print(f"Start-up: {time.perf_counter() - started:.1f} s")
@@ -175,7 +172,11 @@ def main(references: int) -> None:
             while work(client, turn := turn + 1, ", while refreshing") == edition:
                 time.sleep(0.2)
             print(f"Refresh after a scan: {time.perf_counter() - started:.1f} s")
-    for name, times in client.times.items():
+        with desk(warehouse, "--sample", "1000") as sampled:
+            for kind in ("reference", "bibliography"):
+                for case_id in sampled.queue("queue of a sample", kind=kind)[:ROUNDS]:
+                    sampled.ask(f"sampled {kind}", f"/case?case_id={case_id}")
+    for name, times in (client.times | sampled.times).items():
         print(f"{name:36} {len(times):4} requests, median {statistics.median(times):4.0f} ms, worst {max(times):4.0f}")
 
 

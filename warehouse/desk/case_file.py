@@ -12,6 +12,7 @@ from warehouse.sql import Database
 # These keep the page of a vast paper, or of a much cited work, quick. It says when it leaves anything out.
 _MOST_EXHIBITS = 20
 _MOST_ENTRIES = 500
+_MOST_SEARCHED = 120
 _MOST_PLACES = 20
 
 _DOUBTFUL_FIRST = """
@@ -84,8 +85,8 @@ def _bibliography(database: Database, paper: Row) -> CaseFile:
     refs = rows(database, query, paper["doc_id"], _MOST_ENTRIES)
     exhibits = _references(database, "reference", [ref for ref in refs[:_MOST_EXHIBITS] if ref["suspect"]])
     entries = [
-        Listed(label_of(ref), ref, searches(ref) if ref["verdict"] != "RESOLVED" else ())
-        for ref in refs[len(exhibits) :]
+        Listed(label_of(ref), ref, searches(ref) if ref["verdict"] != "RESOLVED" and number < _MOST_SEARCHED else ())
+        for number, ref in enumerate(refs[len(exhibits) :])
     ]
     return CaseFile(paper, (), exhibits, entries, refs[0]["entries"] - len(refs))
 

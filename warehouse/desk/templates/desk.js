@@ -16,6 +16,9 @@ const memory = { drafts: {}, made: [], filters: null, reviewer: "", keys: true }
 try {
   Object.assign(memory, JSON.parse(sessionStorage.getItem("desk")));
 } catch {}
+// A desk started again on the same port may be another person's.
+if (memory.start !== token.slice(0, 8)) Object.assign(memory, { start: token.slice(0, 8), made: [], reviewer: "" });
+
 function remember() {
   try {
     sessionStorage.setItem("desk", JSON.stringify(memory));
