@@ -14,7 +14,7 @@ from warehouse.folder import Warehouse
 from warehouse.review.decisions import Decision, Entry, deciding, undoing
 from warehouse.review.exhibit_parts import Row
 
-_RETRY_SECONDS = 15
+_RETRY_SECONDS = 5
 
 
 class GoneError(UsageError):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import duckdb
+from xxhash import xxh64_hexdigest
 
 from stages.errors import StorageError
 from warehouse import log
@@ -70,10 +71,10 @@ class Holdings(NamedTuple):
 
 
 def edition_of(warehouse: Warehouse, measures: Sequence[str] | None) -> str:
-    """It changes when the holdings go out of date."""
+    """It changes when the holdings go out of date. `forget` keeps a snapshot's name, but not its files' sizes."""
     drawn = draw_log(warehouse.reviews).stamp() if measures is not None else ()
     snapshot = warehouse.published()
-    return "-".join(map(str, (snapshot and snapshot.name, *drawn)))
+    return xxh64_hexdigest(repr((snapshot and snapshot.name, manifest_of(snapshot), drawn)).encode())
 
 
 def take(warehouse: Warehouse, measures: Sequence[str] | None, *, gently: bool = False) -> Holdings:

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.desks import open_desk, suspect, until, words_of
 from tests.support.logged import RESOLVED, commit_papers, commit_resolutions, paper, published
-from tests.support.running import rows
+from tests.support.running import command, rows
 from warehouse import log, snapshot
 from warehouse.desk import holdings
 from warehouse.folder import Warehouse
@@ -110,6 +110,13 @@ def test_it_works_during_a_scan_and_takes_up_what_that_publishes(desk, folder):
     assert desk.decide(muller).status == 404
 
 
+def test_a_forgotten_paper_leaves_an_open_desk(desk, folder):
+    assert "On dreams" in desk.queue()
+    assert command("forget", "d2", "--yes", "--warehouse", folder).status == 0
+    until(lambda: "On dreams" not in desk.queue())
+    assert "also occurs" not in desk.words(desk.cases(search="Roe")[0])
+
+
 def test_a_snapshot_that_is_pruned_while_it_is_read_gives_way_to_the_next(folder, monkeypatch):
     warehouse, read = Warehouse(folder), Warehouse.read
 
@@ -122,7 +129,7 @@ def test_a_snapshot_that_is_pruned_while_it_is_read_gives_way_to_the_next(folder
 
     monkeypatch.setattr(Warehouse, "read", read_then_publish)
     taken = holdings.take(warehouse, None)
-    assert (taken.edition, taken.queue.progress()["undecided"]) == (warehouse.published().name, 3)
+    assert (taken.edition, taken.queue.progress()["undecided"]) == (holdings.edition_of(warehouse, None), 3)
 
 
 def test_the_evidence_is_that_of_the_published_verdict(folder):
