@@ -1,4 +1,4 @@
-"""Tokens are planted in every part of a paper, and sought in all that is stored, sent or shown."""
+"""Tokens are planted in every part of a paper, and sought in all that is stored or shown."""
 
 import json
 import zipfile
