@@ -1,6 +1,6 @@
 """What a chart says, apart from how it is drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from warehouse.prevalence.intervals import Interval
@@ -13,6 +13,7 @@ class Series(NamedTuple):
     expected: dict[int, float]
     expected_label: str
     baseline_until: int | None = None
+    ceilings: Mapping[int, float] = {}  # where what is unchecked could lift a rate beyond its interval
 
 
 class Bar(NamedTuple):

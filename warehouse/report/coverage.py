@@ -73,7 +73,7 @@ def coverage(corpus: Corpus) -> Coverage:
 def _of_references(corpus: Corpus, totals: Row, found: dict[str, Row]) -> Iterator[str]:
     if unchecked := found.get("unchecked", {}).get("refs"):
         names = SOURCE_NAMES | {INDEX: "the local index"}
-        silent = ", ".join(names.get(row["source"], row["source"]) for row in corpus.rows(_AWAITED))
+        silent = ", ".join(names.get(row["source"]) or row["source"] for row in corpus.rows(_AWAITED))
         yield (
             f"Not checked yet: {counted(unchecked, 'reference')} ({figure(unchecked / totals['refs'])}). "
             + (f"These sources could not be asked: {silent}. " if silent else "")
@@ -94,9 +94,9 @@ def _of_papers(corpus: Corpus, totals: Row) -> Iterator[str]:
         causes = ", ".join(f"{row['papers']:,} {row['status'].replace('_', ' ')}" for row in corpus.rows(_UNREAD))
         yield f"{counted(totals['unread'], 'document')} could not be read ({causes}). No rate counts such documents."
     if lacking := totals["papers"] - totals["full_texts"]:
-        yield f"{counted(lacking, 'paper')} had no full text. Only full texts count for pasted text and F5."
+        yield f"{counted(lacking, 'paper')} had no full text. Pasted text and F5 are measured on the rest."
     if lacking := totals["papers"] - totals["lists"]:
-        yield f"{counted(lacking, 'paper')} had no readable reference list. Only papers with one count for suspects."
+        yield f"{counted(lacking, 'paper')} had no readable reference list. Suspects are counted among the rest."
     if totals["copies"]:
         yield f"{counted(totals['copies'], 'document')} repeated another. Each paper counts once."
 

@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from warehouse.pages.text import clipped
 from warehouse.report.chart import Bars, Chart, Series
 from warehouse.report.wording import figure
 
@@ -44,7 +45,7 @@ _FOOT_LETTERS, _MOST_TICKS = 72, 8
 
 
 def draw(chart: Chart, kind: Kind) -> bytes:
-    with style.context(["default", _STYLE]), warnings.catch_warnings():  # type: ignore[list-item]
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         sink = io.BytesIO()
         metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
@@ -58,7 +59,7 @@ def draw(chart: Chart, kind: Kind) -> bytes:
 def _drawable(text: str) -> str:
     """Letters that the font lacks would be boxes in a PNG, so such a name is romanised."""
     known = font_manager.get_font(font_manager.findfont(_FONT)).get_charmap()
-    return text if all(ord(letter) in known for letter in text) else textwrap.shorten(anyascii(text), 52)
+    return text if all(ord(letter) in known for letter in text) else clipped(anyascii(text), 48)
 
 
 def _canvas(chart: Chart, legible: Callable[[str], str]) -> Figure:
@@ -87,6 +88,8 @@ def _series(axes: Axes, series: Series) -> None:
     if series.baseline_until is not None and series.baseline_until > first:
         axes.axvspan(first, min(last, series.baseline_until + 0.5), color="#f6f4ee", zorder=0, linewidth=0)
     axes.vlines(years, [r.low for r in rates], [r.high for r in rates], _PALE, linewidth=min(7, 110 / (last - first)))
+    for year, ceiling in series.ceilings.items():
+        axes.vlines(year, series.points[year].high, ceiling, _MUTED, linestyles="dotted", linewidth=1.2)
     every_year = range(years[0], years[-1] + 1)  # the line breaks where a year has no figure
     values = [series.points[year].value if year in series.points else math.nan for year in every_year]
     axes.plot(every_year, values, "o-", color=_ACCENT, markersize=4.5, linewidth=1.5, clip_on=False, zorder=4)
@@ -95,7 +98,7 @@ def _series(axes: Axes, series: Series) -> None:
         starts, ends = ([year + half for year in expected] for half in (-0.5, 0.5))
         axes.hlines(list(expected.values()), starts, ends, _EXPECTED, linewidth=1.3, label=series.expected_label)
         axes.legend(loc="upper left", frameon=False, fontsize=8, labelcolor=_EXPECTED, borderaxespad=0.2)
-    top = max([rate.high for rate in rates] + list(series.expected.values()))
+    top = max(*(rate.high for rate in rates), *series.expected.values(), *series.ceilings.values(), 0)
     axes.set(xlim=(first, last), ylim=(0, top * 1.12))
     named = every_year[:: math.ceil(len(every_year) / _MOST_TICKS)]
     axes.set_xticks(named, labels=[str(year) for year in named])

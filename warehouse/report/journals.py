@@ -50,7 +50,8 @@ def _chart(corpus: Corpus, headline: Headline) -> Chart:
             continue
         remark = "" if row["journal"] is None else row["note"] or f"{signal.change(row, 'difference')} against the rest"
         table.append([clipped(name, 200), *rate_cells(signal, row), remark])
-        if tally.papers >= FEWEST_PAPERS and not remark.startswith("withheld"):
+        is_uneven = remark.startswith("withheld") or (not remark and tally.pending_share > row["high"] - row["low"])
+        if tally.papers >= FEWEST_PAPERS and not is_uneven:
             shown.append(row)
             bars.append(Bar(_label(name), Interval(row["estimate"], row["low"], row["high"])))
     chart = chart._replace(header=("Journal", *RATE_HEADER, "Note"), rows=table)
@@ -58,10 +59,15 @@ def _chart(corpus: Corpus, headline: Headline) -> Chart:
         return chart._replace(summary=f"Nothing is flagged in any journal, among {headline.row['n']:,} {signal.among}.")
     if len(bars) < 2:
         return chart._replace(summary="Too few journals were checked fully and evenly enough to be compared.")
+    left_out = (
+        " The table says why some are not drawn." if any(row["journal"] and row not in shown for row in rows) else ""
+    )
     overall = headline.row["estimate"]
     footnote = f"Bars are 95% intervals. The upright mark is the rate of all papers, {signal.figure(overall)}. "
     return chart._replace(
-        summary=_summary(shown), plot=Bars(bars, overall), footnote=footnote + "Flags are leads, not findings."
+        summary=_summary(shown) + left_out,
+        plot=Bars(bars, overall),
+        footnote=footnote + "Flags are leads, not findings.",
     )
 
 

@@ -61,12 +61,14 @@ def _chart(corpus: Corpus, headline: Headline) -> Chart:
     if not headline.row["k"]:
         return chart._replace(summary=f"Nothing is flagged in any year, among {headline.row['n']:,} {signal.among}.")
     floor = eras[1]["baseline"] if eras else None
-    expected = {} if floor is None else dict.fromkeys(range(min(points), max(points) + 1), floor)
+    expected = {} if floor is None else dict.fromkeys(range(min(points), max(points) + 1), float(floor))
+    ceilings = {row["year"]: row["at_most"] for row in rows if row["year"] in points and row["at_most"] > row["high"]}
+    pending = " A dotted line shows how far unchecked references could lift a year." if ceilings else ""
     left_out = " Years with too little to go on are left out." if len(points) < len(rows) - ((None,) in tallies) else ""
     return chart._replace(
         summary=" ".join([*_against_baseline(corpus, signal, eras), _slope(corpus, signal)]),
-        plot=Series(points, expected, f"Baseline, up to {until}: {signal.figure(floor)}", until),
-        footnote=f"Bars are 95% intervals. Flags are leads, not findings.{left_out}",
+        plot=Series(points, expected, f"Baseline, up to {until}: {signal.figure(floor)}", until, ceilings),
+        footnote=f"Bars are 95% intervals.{pending} Flags are leads, not findings.{left_out}",
     )
 
 
@@ -97,7 +99,9 @@ def _eras(corpus: Corpus, signal: Signal) -> tuple[Row, Row] | None:
 
 
 def _remark(signal: Signal, row: Row, eras: tuple[Row, Row] | None) -> str:
-    remarks = [f"excess {signal.change(row, 'excess')}" if eras and row["excess"] is not None else row["note"]]
+    remarks = [] if row["note"] == "part of the baseline" else [row["note"]]
+    if eras and row["excess"] is not None:
+        remarks.append(f"excess {signal.change(row, 'excess')}")
     if signal.figure(row["at_least"]) != signal.figure(row["at_most"]):
         remarks.append(f"could end from {signal.span(row, 'at_least', 'at_most')}")
     if row["corrected"] is not None:

@@ -21,6 +21,11 @@ HOSTILE = (
 )
 
 
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture(scope="module")
 def hostile(tmp_path_factory):
     papers = [

@@ -1,5 +1,6 @@
 """What the report on a corpus says, and what it keeps back."""
 
+import pyarrow.parquet as pq
 import pytest
 
 import citesift
@@ -15,6 +16,7 @@ from warehouse.report.leads import MOST_ENTRIES, MOST_PAPERS
 from warehouse.report.small_groups import WITHHELD, withheld
 from warehouse.review.decisions import Decision, ReviewLog, deciding
 from warehouse.review.sampling import draw
+from warehouse.schema import CITATIONS
 
 PLACEHOLDER = "Firstname Lastname. A study of {}. Journal of Things. 2020;1:1-2."
 MISSED = UNCHECKED | {"asked": ["crossref"], "failed": ["openalex"]}
@@ -72,6 +74,36 @@ def test_a_year_that_is_mostly_unchecked_is_not_drawn(store):
     assert "could end from 11.2% to 36.2%" in report.text("suspect-papers")
     assert report.table("trend-suspect-papers")["2022"][-1] == "too much is still unchecked"
     assert {"2021", "2022"} & set(report.charts["trend-suspect-papers"]) == {"2021"}
+
+
+def test_uneven_look_ups_cannot_pass_for_a_rise_or_a_worse_journal(store):
+    stranded = [paper(1000 + n, [MISSED], year=2020, journal="Early") for n in range(30)]
+    papers = planted((0, 70, {"year": 2020, "journal": "Early"}), (30, 100, {"year": 2025, "journal": "Late"}))
+    report = Written(published(store, papers + stranded), baseline_until=2020)
+    assert "No excess over the years up to 2020 is given (withheld" in report.text("trend-suspect-papers")
+    assert "dotted line" in " ".join(report.charts["trend-suspect-papers"])
+    assert "journals-suspect-papers" not in report.charts
+    assert "evenly enough" in report.text("journals")
+
+
+def test_a_sample_and_triage_are_told(store, tmp_path):
+    unsettled = "Stickgold R. Sleep-dependent memory consolidation. Nature. 2005;437:1272-1278."
+    source = write_lines(tmp_path / "all.jsonl", [{"id": str(n), "references": [unsettled]} for n in range(8)])
+    (config := tmp_path / "citesift.toml").write_text('triage = "first"\nsample = 3\nworkers = 1\n')
+    citesift.scan(source, warehouse=store, offline=True, config=config)
+    told = Written(store).text("coverage")
+    assert "random sample of 3 from 8" in told
+    assert "used triage" in told
+
+
+def test_citations_that_were_judged_get_a_rate(store):
+    snapshot = Warehouse(published(store, planted((0, 40, {})))).published()
+    judged = [
+        {"doc_id": f"d{n}", "support": "UNRELATED" if n < 4 else "SUPPORTED", "support_score": 0.5} for n in range(40)
+    ]
+    (snapshot / "citations").mkdir(exist_ok=True)
+    pq.write_table(CITATIONS.of(judged), snapshot / "citations" / "judged.parquet")
+    assert Written(store).text("unrelated").startswith("10.0% Citations that seem off their topic 4 of 40")
 
 
 def test_failures_and_an_exhaustive_index_are_told(store):
