@@ -12,6 +12,7 @@ from xxhash import xxh3_64_intdigest
 
 from pipeline import versions
 from pipeline.analysis import Analysed, Failure, Job, analyse, gather
+from pipeline.barring import note_left_out, without_barred_documents
 from pipeline.config import Config
 from pipeline.pool import Pool, WorkerLostError
 from pipeline.progress import Meter
@@ -23,10 +24,11 @@ from pipeline.sources.sizes import size_of
 from pipeline.stage import feed, in_thread
 from stages.read.document import ReadError, Status
 from warehouse import log
+from warehouse.bars import Bar, Bars
 from warehouse.folder import Warehouse
 from warehouse.inventory import Inventory
 from warehouse.kept import short_hash
-from warehouse.log_schema import ITEMS
+from warehouse.log_schema import DOCUMENTS, ITEMS
 
 _CHUNK_BYTES = 1 << 21
 _CHUNK_ITEMS = 200
@@ -52,6 +54,7 @@ class Reading:
         self._rules = versions.reading_rules(config)
         self._as_good = {self._rules, versions.reading_rules(replace(config, claims="fast"))}
         self._inventory = Inventory(warehouse)
+        self._bars = Bars(warehouse)
         self._seen: set[int] = set()
         self._chosen: set[int] | None = None  # by a sample
         self._unlisted: set[str] = set()
@@ -105,13 +108,15 @@ class Reading:
         function, without_text = partial(analyse, self._config, self._today), list[Job]()
         lost = partial(_lost, without_text)
         for result in await pool.run_chunk(function, jobs, seconds=self._config.limits.seconds, if_lost=lost):
-            self.read += result.documents
+            tables = without_barred_documents(result.tables, self._bars)
+            barred = len(result.tables.get(DOCUMENTS.name, ())) - len(tables.get(DOCUMENTS.name, ()))
+            self.read += max(result.documents - barred, 0)
             self.failed += len(result.failures)
             self._failed_as_before += result.unchanged
             self.failures += result.failures[: _FAILURES_KEPT - len(self.failures)]
             self._meter.advance(result.documents + len(result.failures) + result.unchanged, result.progress)
-            if result.tables:
-                await in_thread(partial(self.committer.add, result.tables))
+            if tables:
+                await in_thread(partial(self.committer.add, tables))
         if without_text:
             await self._analyse(pool, without_text)
 
@@ -153,10 +158,14 @@ class Reading:
         if item_id in self._seen or not self._is_wanted(item_id):  # two sources may overlap
             self._meter.advance(0, item.progress)
             return None
+        known, digest = self._inventory.get(item_id), xxh3_64_intdigest(item.content)
+        if self._bars.has(Bar.ITEM, item_id) or (item.content and self._bars.has(Bar.CONTENT, digest)):
+            note_left_out()
+            self._meter.advance(0, item.progress)
+            return None
         self._seen.add(item_id)
         if item.problem and (item.hides_contents or item.problem.status == Status.EMPTY):
             self._unlisted.add(item.origin)
-        known, digest = self._inventory.get(item_id), xxh3_64_intdigest(item.content)
         same = known is not None and known.digest == digest
         if item.unchanged or (known and same and known.rules in self._as_good and not (known.failure or item.problem)):
             self._skipped += 1

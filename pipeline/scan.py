@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from pipeline import versions
+from pipeline.barring import without_barred_sources
 from pipeline.claims.stage import Claiming
 from pipeline.config import Config
 from pipeline.pool import Pool
@@ -26,7 +27,10 @@ from pipeline.sample import Sample, require_own_warehouse
 from pipeline.scan_plan import ScanPlan, plan_scan
 from pipeline.stage import in_thread, interruptibly, until
 from pipeline.summary import ScanSummary
+from stages.errors import StorageError
 from warehouse import metadata, runs, snapshot
+from warehouse.bars import Bars
+from warehouse.compaction import compact_if_worthwhile
 from warehouse.errors import storage_errors
 from warehouse.folder import Warehouse
 from warehouse.pulls import record_pulls
@@ -52,6 +56,7 @@ def scan(
     plan = plan_scan(sources, config, exclude, period or Period())
     warehouse = Warehouse(Path(config.warehouse))
     with storage_errors(), warehouse.writing(private=config.storage.private):
+        plan = without_barred_sources(plan, Bars(warehouse))
         if config.sample:
             require_own_warehouse(warehouse, plan)
         if plan.sidecar:
@@ -79,6 +84,7 @@ class _Run:
 
     def to_the_end(self, max_seconds: float | None) -> ScanSummary:
         asyncio.run(self._within(max_seconds))
+        self._compact()
         if interrupted := self._stop.is_set() and not self._out_of_time:
             logger.warning("Stopping. What is done so far is being saved.")
         return self._conclude(finished=not interrupted)
@@ -140,11 +146,23 @@ class _Run:
 
         await warn_if_long(self._warehouse, self._config, self._resolving.basis, cascade, self._corpora, self._meter)
 
-    def _publish(self, log_run: Callable[[Path], None] | None = None) -> None:
+    def _compact(self) -> None:
+        """Before the last snapshot, whose files follow the log's folders. A run that is out of time does it too."""
+        self._flush()
+        try:
+            with storage_errors():
+                compact_if_worthwhile(self._warehouse, lambda: self._stop.is_set() and not self._out_of_time)
+        except StorageError as error:  # what the run found may still be published
+            logger.warning("The log was not compacted. %s", error)
+
+    def _flush(self) -> None:
         self._corpora.ledger.flush()
         self._reading.committer.flush()
         self._resolving.flush()
         self._claiming.committer.flush()
+
+    def _publish(self, log_run: Callable[[Path], None] | None = None) -> None:
+        self._flush()
         keep, triage = self._config.storage.snapshots, self._config.triage
         snapshot.publish(self._warehouse, keep=keep, triage=triage, before_sealing=log_run)
 

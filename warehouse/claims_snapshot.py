@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from warehouse import log
-from warehouse.folder import Warehouse
 from warehouse.manifest import Manifest
 from warehouse.schema import CITATIONS, CLAIMS, Table
+from warehouse.segments import Segment
 from warehouse.sql import Database
 
 TABLES = (CLAIMS, CITATIONS)
@@ -20,24 +20,25 @@ _CURRENT = """
     where (item_id, read_batch) in (select item_id, max(batch) from items group by item_id)"""
 
 
-def stale_batches(warehouse: Warehouse, database: Database, before: Manifest, batches: list[int]) -> set[int]:
+def stale_segments(database: Database, before: Manifest, segments: list[Segment]) -> set[Segment]:
     """Those whose published rows are new or have changed. The database has the log of documents attached."""
-    if not batches:
+    if not segments:
         return set()
-    warehouse.log.attach(database, log.CLAIMING, batches)
+    log.attach_segments(database, log.CLAIMING, segments)
     found = database.execute(_SUPERSEDED, {"claims": before.claims, "documents": before.documents}).fetchall()
-    return {batch for (batch,) in found}
+    unseen = {segment for segment in segments if not before.has_seen(segment, before.claims)}
+    return unseen.union(log.holding(segments, (batch for (batch,) in found)))
 
 
-def parts(warehouse: Warehouse, database: Database, stale: set[int]) -> Iterator[tuple[Table, int, str]]:
-    """Each table and batch, with a query for its rows that holds until the next is taken."""
+def parts(database: Database, stale: set[Segment]) -> Iterator[tuple[Table, Segment, str]]:
+    """Each table and segment, with a query for its rows that holds until the next is taken."""
     if stale:
         database.execute(_CURRENT)
-    for batch in sorted(stale):
-        warehouse.log.attach(database, log.CLAIMING, [batch], prefix="part_")
+    for segment in sorted(stale):
+        log.attach_segments(database, log.CLAIMING, [segment], prefix="part_")
         for table in TABLES:
             yield (
                 table,
-                batch,
+                segment,
                 f"from part_{table.name} where (doc_id, batch) in (from current_claims) order by 1, 2, 3",
             )

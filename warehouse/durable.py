@@ -16,8 +16,12 @@ def flush(path: Path) -> None:
         os.close(descriptor)
 
 
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.draft")
+
+
 def write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.draft")
+    draft = draft_of(path)
     draft.write_bytes(content)
     flush(draft)
     draft.replace(path)
@@ -52,7 +56,7 @@ def point(link: Path, target: Path) -> None:
             link.rmdir()
         _winapi.CreateJunction(str(target), str(link))
         return
-    draft = link.with_name(f".{link.name}.draft")
+    draft = draft_of(link)
     draft.unlink(missing_ok=True)
     draft.symlink_to(target.relative_to(link.parent), target_is_directory=True)
     draft.replace(link)

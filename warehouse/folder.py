@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from stages.errors import StorageError, UsageError
-from warehouse import sql
+from warehouse import durable, sql
 from warehouse.log import Log
 from warehouse.manifest import manifest_of
 from warehouse.review.tables import attach_reviews
@@ -28,6 +28,8 @@ class Warehouse(Store):
         self.current = self.path / "current"
         self.state = self.path / "state"
         self.reviews = self.path / "reviews"
+        self.kept = self.path / "kept"
+        self.unfinished_forgetting = self.path / "forgetting.json"
         self.log = Log(self.path / "log", self.staging)
 
     @contextmanager
@@ -36,6 +38,11 @@ class Warehouse(Store):
             shutil.rmtree(self.staging, ignore_errors=True)  # whatever a killed run left
             self.staging.mkdir(exist_ok=True)
             self.state.mkdir(exist_ok=True)
+            durable.draft_of(self.unfinished_forgetting).unlink(missing_ok=True)
+            if self.unfinished_forgetting.exists():
+                from warehouse.forgetting.erasing import finish  # it stands on this module
+
+                finish(self)
             yield
 
     @contextmanager
@@ -47,6 +54,11 @@ class Warehouse(Store):
     def snapshot_folders(self) -> list[Path]:
         """Oldest first."""
         return sorted(path for path in self.snapshots.glob("[0-9]*") if path.name.isdigit())
+
+    def every_snapshot(self) -> list[Path]:
+        """Whatever their names, and with `current` where copying has made it a folder of its own."""
+        folders = [*sorted(self.snapshots.glob("*")), self.current]
+        return [folder for folder in folders if folder.is_dir() and folder.resolve().name == folder.name]
 
     def published(self) -> Path | None:
         """The snapshot to read. Resolve it once: a run may publish a newer one meanwhile."""
@@ -64,9 +76,13 @@ class Warehouse(Store):
         if name := manifest_of(snapshot).damaged_file(snapshot):
             raise StorageError(f"{snapshot / name} is missing or damaged. The next scan will write it again.")
         database = sql.connect()
-        for table in PUBLISHED:
-            sql.attach(database, table.name, table, sorted((snapshot / table.name).glob("*.parquet")))
+        attach_snapshot(database, snapshot)
         attach_reviews(database, self.reviews)
         for view in VIEWS:
             create_view(database, view)
         return database
+
+
+def attach_snapshot(database: sql.Database, snapshot: Path) -> None:
+    for table in PUBLISHED:
+        sql.attach(database, table.name, table, sorted((snapshot / table.name).glob("*.parquet")))

@@ -5,6 +5,7 @@ Each document has one file, gzipped MessagePack, named after its item id. No oth
 
 import gzip
 import zlib
+from contextlib import suppress
 from datetime import date
 from enum import StrEnum
 from hashlib import sha256
@@ -101,7 +102,9 @@ class Shelf:
         self._unflushed |= {file.parent, self._folder}
 
     def remove(self, item_id: int) -> None:
-        self._file(item_id).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            self._file(item_id).unlink()
+            self._unflushed.add(self._file(item_id).parent)
 
     def flush(self) -> None:
         """Make the renames so far outlast a power cut, before the log speaks of them."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from warehouse import log
+from warehouse.bars import Bars
 from warehouse.folder import Warehouse
 from warehouse.kept import Kept, Shelf, State
 from warehouse.log_schema import BOOKMARKS, HOLDINGS, KEPT
@@ -54,7 +55,8 @@ class Ledger:
     def __init__(self, warehouse: Warehouse, shelved_in: Warehouse | None = None) -> None:
         """A rehearsal names the warehouse whose kept files it reads."""
         self._warehouse = warehouse
-        self.shelf = Shelf((shelved_in or warehouse).path / "kept", warehouse.staging)
+        self.shelf = Shelf((shelved_in or warehouse).kept, warehouse.staging)
+        self.bars = Bars(warehouse)
         self._rows: dict[str, dict[object, dict[str, Any]]] = {table.name: {} for table in log.PULLING.tables}
         self._committed = time.monotonic()
         self._lock = threading.RLock()

@@ -1,8 +1,12 @@
-"""The log: immutable numbered batches, each committed by one rename. What is committed is the record of progress."""
+"""The log: immutable numbered batches, each committed by one rename. What is committed is the record of progress.
 
+Compacting and forgetting replace whole folders of batches, and never renumber a row.
+"""
+
+import shutil
 import threading
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +16,7 @@ import pyarrow.parquet as pq
 from warehouse import durable, schema
 from warehouse.log_schema import (
     ASSESSED,
+    BARS,
     BATCH,
     BOOKMARKS,
     DOCUMENTS,
@@ -27,7 +32,10 @@ from warehouse.log_schema import (
     SIDECARS,
 )
 from warehouse.schema import INTEGER, Table
-from warehouse.sql import Database, attach
+from warehouse.segments import Segment, list_segments, segment_in
+from warehouse.sql import Database, attach, quoted
+
+_ROWS_A_GROUP = 65_536
 
 
 class Kind(NamedTuple):
@@ -46,6 +54,8 @@ DESCRIBING = Kind("sidecars", (SIDECARS,))
 PULLING = Kind("pulled", (HOLDINGS, KEPT, BOOKMARKS))
 LINK_CHECKING = Kind("link_checks", (LINK_CHECKS,))
 PULL_REPORTS = Kind("pulls", (schema.PULLS,))
+BARRING = Kind("forgotten", (BARS,))
+KINDS = (READING, RESOLVING, CLAIMING, RUNNING, DESCRIBING, PULLING, LINK_CHECKING, PULL_REPORTS, BARRING)
 
 
 class Log:
@@ -53,42 +63,88 @@ class Log:
         self._folder = folder
         self._staging = staging
         self._numbering = threading.Lock()
-        self._borrowed: dict[str, dict[int, Path]] = {}
+        self._borrowed: dict[str, list[Segment]] = {}
 
     def continue_from(self, other: "Log", kinds: Collection[Kind]) -> None:
-        """Count the batches that another log has now as this one's first, without copying or changing them."""
-        for kind in kinds:
-            self._borrowed[kind.name] = {batch: other._batch_folder(kind, batch) for batch in other.batches(kind)}
+        """Count the batches that another log has now as this one's first, without copying or changing them.
+
+        What the other keeps out is kept out here too.
+        """
+        for kind in (*kinds, BARRING):
+            self._borrowed[kind.name] = other.segments(kind)
+
+    def segments(self, kind: Kind) -> list[Segment]:
+        return [*self._borrowed.get(kind.name, ()), *list_segments(self._folder / kind.name).standing]
 
     def batches(self, kind: Kind) -> list[int]:
-        folder = self._folder / kind.name
-        own = [int(entry.name) for entry in folder.iterdir() if entry.name.isdigit()] if folder.exists() else []
-        return sorted([*self._borrowed.get(kind.name, ()), *own])
+        """All that were ever committed, even if none of their rows is left."""
+        return [batch for segment in self.segments(kind) for batch in segment.batches]
 
     def commit(self, kind: Kind, tables: Mapping[str, pa.Table]) -> int:
         """Add one batch, whole or not at all. Tables that are not given are empty."""
         with self._numbering:
-            batch = max(self.batches(kind), default=0) + 1
+            batch = max((segment.last for segment in self.segments(kind)), default=0) + 1
             draft = self._staging / f"{kind.name}-{batch}"
             draft.mkdir(exist_ok=True)
             for table in kind.tables:
                 rows = tables[table.name] if table.name in tables else table.of([])
                 rows = rows.append_column(BATCH.name, pa.repeat(pa.scalar(batch, INTEGER), len(rows)))
                 write_parquet(rows, draft / f"{table.name}.parquet")
-            durable.move_into_place(draft, self._batch_folder(kind, batch))
+            durable.move_into_place(draft, segment_in(self._folder / kind.name, batch, batch, 0).folder)
         return batch
 
     def attach(self, database: Database, kind: Kind, batches: Collection[int] | None = None, prefix: str = "") -> None:
         """Make a view for each table of `kind`, over the given batches or all that are committed now."""
-        folders = [self._batch_folder(kind, batch) for batch in (self.batches(kind) if batches is None else batches)]
-        for table in kind.tables:
-            numbered = Table(table.name, table.grain, (*table.columns, BATCH))
-            files = [folder / f"{table.name}.parquet" for folder in folders]
-            held = [file for file in files if table not in kind.added or file.exists()]
-            attach(database, prefix + table.name, numbered, held)
+        segments = self.segments(kind)
+        if batches is None:
+            return attach_segments(database, kind, segments, prefix)
+        attach_segments(database, kind, holding(segments, batches), f"unfiltered_{prefix}")
+        for name in (prefix + table.name for table in kind.tables):
+            chosen = f"from {quoted('unfiltered_' + name)} where batch in (select unnest({sorted(batches)}::int[]))"
+            database.execute(f"create or replace view {quoted(name)} as {chosen}")
+        return None
 
-    def _batch_folder(self, kind: Kind, batch: int) -> Path:
-        return self._borrowed.get(kind.name, {}).get(batch) or self._folder / kind.name / f"{batch:08d}"
+    def replace(self, database: Database, kind: Kind, segments: Sequence[Segment], queries: Mapping[str, str]) -> None:
+        """Put one segment in the place of some adjacent ones, whole or not at all.
+
+        A table's query selects what stays of `old_<table>`. Without a query, all stays.
+        """
+        attach_segments(database, kind, segments, "old_")
+        rewrites = max(segment.rewrites for segment in segments) + 1
+        new = segment_in(self._folder / kind.name, segments[0].first, segments[-1].last, rewrites)
+        draft = self._staging / f"{kind.name}-{new.name}"
+        draft.mkdir(exist_ok=True)
+        for table in map(_numbered, kind.tables):
+            query = queries.get(table.name, f"from old_{table.name}")
+            rows = database.sql(f"from ({query}) order by batch").to_arrow_reader(_ROWS_A_GROUP)
+            _write_stream(rows, table.schema, draft / f"{table.name}.parquet")
+        durable.move_into_place(draft, new.folder)
+
+    def sweep(self) -> None:
+        """Delete the segments that were replaced. Each goes at once, so a late reader fails and never sees a part."""
+        for kind in KINDS:
+            if replaced := list_segments(self._folder / kind.name).replaced:
+                durable.flush(self._folder / kind.name)  # a killed run may not have flushed what replaced them
+                for segment in replaced:
+                    shutil.rmtree(segment.folder.rename(self._staging / f"replaced-{kind.name}-{segment.name}"))
+                durable.flush(self._folder / kind.name)
+
+
+def holding(segments: Iterable[Segment], batches: Iterable[int]) -> list[Segment]:
+    """Those of the segments that hold any of the batches."""
+    wanted = set(batches)
+    return [segment for segment in segments if not wanted.isdisjoint(segment.batches)]
+
+
+def attach_segments(database: Database, kind: Kind, segments: Collection[Segment], prefix: str = "") -> None:
+    for table in kind.tables:
+        files = [segment.file(table.name) for segment in segments]
+        held = [file for file in files if table not in kind.added or file.exists() or not file.parent.exists()]
+        attach(database, prefix + table.name, _numbered(table), held)
+
+
+def _numbered(table: Table) -> Table:
+    return Table(table.name, table.grain, (*table.columns, BATCH))
 
 
 class Committer:
@@ -119,6 +175,13 @@ class Committer:
             tables = {name: pa.concat_tables(part[name] for part in self._parts if name in part) for name in names}
             self._log.commit(self._kind, tables)
             self._parts, self._rows = [], 0
+
+
+def _write_stream(rows: Iterable[pa.RecordBatch], columns: pa.Schema, path: Path) -> None:
+    with path.open("wb") as file, pq.ParquetWriter(file, columns, compression="zstd", write_page_checksum=True) as out:
+        for group in rows:
+            out.write_batch(group.select(columns.names).cast(columns))
+    durable.flush(path)
 
 
 def write_parquet(rows: pa.Table, path: Path) -> None:

@@ -105,6 +105,15 @@ BOOKMARKS = Table(
         Column("bookmark", TEXT, "The cursor and the counts, as JSON."),
     ),
 )
+BARS = Table(
+    "bars",
+    "hash by which a forgotten document is kept out",
+    (
+        schema.DOC_ID,
+        _ITEM_ID,
+        Column("key", TEXT, "A hash of something that it is known by."),
+    ),
+)
 SIDECARS = Table(
     "sidecars",
     "cell of a version of a sidecar table",

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import msgspec
 
+from warehouse.segments import Segment
+
 FILE = "snapshot.json"
 
 
@@ -17,7 +19,11 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     runs: int = 0
     link_checks: int = 0
     triage: str = "off"
+    rewritten: frozenset[str] = frozenset()  # the segments of the log that were not as committed, as kind/name
     sizes: dict[str, int] = {}  # of each file, by its name within the snapshot
+
+    def has_seen(self, segment: Segment, last_batch: int) -> bool:
+        return label_of(segment) in self.rewritten if segment.rewrites else segment.last <= last_batch
 
     def damaged_file(self, snapshot: Path) -> str | None:
         """A file that has gone or changed in size since it was published."""
@@ -25,8 +31,16 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         return next((name for name, size in self.sizes.items() if found.get(name) != size), None)
 
 
+def label_of(segment: Segment) -> str:
+    return f"{segment.folder.parent.name}/{segment.name}"
+
+
+def name_of(file: Path) -> str:
+    return f"{file.parent.name}/{file.name}"
+
+
 def file_sizes(snapshot: Path) -> dict[str, int]:
-    return {f"{file.parent.name}/{file.name}": file.stat().st_size for file in sorted(snapshot.glob("*/*.parquet"))}
+    return {name_of(file): file.stat().st_size for file in sorted(snapshot.glob("*/*.parquet"))}
 
 
 def manifest_of(snapshot: Path | None) -> Manifest:

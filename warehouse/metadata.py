@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from stages.read.sidecar import Sidecar
 from warehouse import log
+from warehouse.bars import Bar, Bars
 from warehouse.folder import Warehouse
 from warehouse.log_schema import SIDECARS
 from warehouse.schema import DOC_ID, METADATA, TEXT, Column, Table
@@ -21,10 +22,12 @@ _LATEST = "from sidecars where batch = (select max(batch) from sidecars where si
 
 def keep(warehouse: Warehouse, identity: str, sidecar: Sidecar) -> None:
     """Log a table in place of its earlier version, unless it is the same. Row 0 names its columns."""
+    bars = Bars(warehouse)
     cells = [{"sidecar": identity, "row": 0, "name": name} for name in [*sidecar.columns, None]]
     cells += [
         {"sidecar": identity, "row": row.number, "file": row.file, "doi": row.doi, "name": name, "value": value}
         for row in sidecar.rows
+        if not bars.has(Bar.ROW, row.file, row.doi)
         for name, value in row.values.items()
     ]
     given = SIDECARS.of(cells)

@@ -1,6 +1,6 @@
 """Publishing: the latest version of everything in the log, as plain Parquet.
 
-A snapshot has one file for each table and batch of documents, so the next one can share all that did not change.
+A snapshot has one file for each table and segment of the log, so the next one can share all that did not change.
 """
 
 import hashlib
@@ -12,11 +12,12 @@ import msgspec
 
 from warehouse import claims_snapshot, durable, log, manifest, metadata
 from warehouse.folder import Warehouse
-from warehouse.manifest import Manifest, file_sizes, manifest_of
+from warehouse.manifest import Manifest, file_sizes, label_of, manifest_of
 from warehouse.schema import CITED, DOCUMENTS, FINDINGS, JUDGED, LINK_CHECKS, LINKS, METADATA, PUBLISHED, REFS, Table
+from warehouse.segments import Segment
 from warehouse.sql import Database, quoted
 
-_BATCHES_A_PASS = 16  # each pass reads the resolutions once, and holds those of this many batches
+_SEGMENTS_A_PASS = 16  # each pass reads the resolutions once, and holds those of this many segments
 _LAYOUT = hashlib.sha256(repr([(t.name, t.schema.names) for t in PUBLISHED]).encode()).hexdigest()[:16]
 
 LATEST_LINK_CHECKS = "from link_checks qualify batch = max(batch) over (partition by url) order by url"
@@ -52,26 +53,27 @@ def publish(
     before = manifest_of(previous)
     if previous is None or before.layout != _LAYOUT or before.damaged_file(previous):
         previous, before = None, Manifest()
-    claims = warehouse.log.batches(log.CLAIMING)  # first, so that they rest on no document that comes later
-    documents, resolutions = warehouse.log.batches(log.READING), warehouse.log.batches(log.RESOLVING)
+    claims = warehouse.log.segments(log.CLAIMING)  # first, so that they rest on no document that comes later
+    documents, resolutions = warehouse.log.segments(log.READING), warehouse.log.segments(log.RESOLVING)
 
     with warehouse.workspace() as (database, scratch):
         draft = scratch / "snapshot"
         for table in PUBLISHED:
             (draft / table.name).mkdir(parents=True)
-        warehouse.log.attach(database, log.READING, documents)
-        warehouse.log.attach(database, log.RESOLVING, resolutions)
+        log.attach_segments(database, log.READING, documents)
+        log.attach_segments(database, log.RESOLVING, resolutions)
         stale = _stale_parts(database, before, documents, resolutions)
         log.write_parquet(metadata.join(warehouse, database), draft / METADATA.name / "all.parquet")
-        if previous and (redescribed := metadata.batches_changed_since(database, previous)):
-            stale |= {table.name: stale[table.name] | redescribed for table in (DOCUMENTS, REFS)}
-        _write_parts(warehouse, database, stale, draft)
-        rejudged = claims_snapshot.stale_batches(warehouse, database, before, claims)
-        for table, batch, query in claims_snapshot.parts(warehouse, database, rejudged):
-            _write(database, table, query, draft / table.name / f"{batch:08d}.parquet")
-        stale |= {table.name: rejudged for table in claims_snapshot.TABLES}
+        if previous and (redescribed := log.holding(documents, metadata.batches_changed_since(database, previous))):
+            stale |= {table.name: stale[table.name].union(redescribed) for table in (DOCUMENTS, REFS)}
+        _write_parts(database, stale, draft)
+        rejudged = claims_snapshot.stale_segments(database, before, claims)
+        for table, segment, query in claims_snapshot.parts(database, rejudged):
+            _write(database, table, query, draft / table.name / f"{segment.name}.parquet")
         if previous:
-            _share_parts(previous, stale, draft)
+            unchanged = {name: set(documents) - segments for name, segments in stale.items()}
+            unchanged |= {table.name: set(claims) - rejudged for table in claims_snapshot.TABLES}
+            _share_parts(previous, unchanged, draft)
         if before_sealing:
             before_sealing(draft)
         for kind in (log.RUNNING, log.PULL_REPORTS):
@@ -82,12 +84,13 @@ def publish(
         _write(database, LINK_CHECKS, LATEST_LINK_CHECKS, draft / LINK_CHECKS.name / "all.parquet")
         held = Manifest(
             layout=_LAYOUT,
-            documents=max(documents, default=0),
-            resolutions=max(resolutions, default=0),
-            claims=max(claims, default=0),
+            documents=_last_batch(documents),
+            resolutions=_last_batch(resolutions),
+            claims=_last_batch(claims),
             runs=max(warehouse.log.batches(log.RUNNING), default=0),
             link_checks=max(warehouse.log.batches(log.LINK_CHECKING), default=0),
             triage=triage,
+            rewritten=frozenset(label_of(segment) for segment in (*documents, *claims) if segment.rewrites),
         )
         _seal(draft, held)
         number = max((int(folder.name) for folder in warehouse.snapshot_folders()), default=0) + 1
@@ -100,37 +103,45 @@ def publish(
     return snapshot
 
 
+def _last_batch(segments: list[Segment]) -> int:
+    return segments[-1].last if segments else 0
+
+
 def _stale_parts(
-    database: Database, before: Manifest, documents: list[int], resolutions: list[int]
-) -> dict[str, set[int]]:
-    """For each table, the batches whose published rows are new or have changed."""
-    reread = {batch for batch in documents if batch > before.documents}
-    rejudged: set[int] = set()
-    if reread and before.documents:
+    database: Database, before: Manifest, documents: list[Segment], resolutions: list[Segment]
+) -> dict[str, set[Segment]]:
+    """For each table, the segments whose published rows are new or have changed."""
+
+    def found_by(query: str, since: int) -> list[Segment]:
+        return log.holding(documents, (batch for (batch,) in database.execute(query, [since]).fetchall()))
+
+    reread = {segment for segment in documents if not before.has_seen(segment, before.documents)}
+    rejudged: set[Segment] = set()
+    if 0 < before.documents < _last_batch(documents):
         superseded = "select distinct batch from items where item_id in (select item_id from items where batch > ?)"
-        reread.update(batch for (batch,) in database.execute(superseded, [before.documents]).fetchall())
-    if len(reread) < len(documents) and max(resolutions, default=0) > before.resolutions:
+        reread.update(found_by(superseded, before.documents))
+    if len(reread) < len(documents) and _last_batch(resolutions) > before.resolutions:
         citing = """select distinct batch from refs
                     where ref_key in (select ref_key from resolutions where batch > ? and changed)"""
-        rejudged.update(batch for (batch,) in database.execute(citing, [before.resolutions]).fetchall())
+        rejudged.update(found_by(citing, before.resolutions))
     return {DOCUMENTS.name: reread, FINDINGS.name: reread, LINKS.name: reread, REFS.name: reread | rejudged}
 
 
-def _write_parts(warehouse: Warehouse, database: Database, stale: dict[str, set[int]], draft: Path) -> None:
-    batches = sorted(stale[REFS.name])
-    for start in range(0, len(batches), _BATCHES_A_PASS):
-        group = batches[start : start + _BATCHES_A_PASS]
-        _load_latest(warehouse, database, group)
-        for batch in group:
-            warehouse.log.attach(database, log.READING, [batch], prefix="part_")
+def _write_parts(database: Database, stale: dict[str, set[Segment]], draft: Path) -> None:
+    segments = sorted(stale[REFS.name])
+    for start in range(0, len(segments), _SEGMENTS_A_PASS):
+        group = segments[start : start + _SEGMENTS_A_PASS]
+        _load_latest(database, group)
+        for segment in group:
+            log.attach_segments(database, log.READING, [segment], prefix="part_")
             metadata.describe(database, "part_documents", as_view="described")
             for table in (DOCUMENTS, FINDINGS, LINKS, REFS):
-                if batch in stale[table.name]:
-                    _write(database, table, _PARTS[table.name], draft / table.name / f"{batch:08d}.parquet")
+                if segment in stale[table.name]:
+                    _write(database, table, _PARTS[table.name], draft / table.name / f"{segment.name}.parquet")
 
 
-def _load_latest(warehouse: Warehouse, database: Database, batches: Collection[int]) -> None:
-    warehouse.log.attach(database, log.READING, batches, prefix="part_")
+def _load_latest(database: Database, segments: Collection[Segment]) -> None:
+    log.attach_segments(database, log.READING, segments, prefix="part_")
     database.execute("""
         create or replace table live as
         select item_id, max(batch) from items where item_id in (select item_id from part_items) group by item_id""")
@@ -149,10 +160,10 @@ def _write(database: Database, table: Table, query: str, path: Path) -> None:
         log.write_parquet(rows, path)
 
 
-def _share_parts(previous: Path, stale: dict[str, set[int]], draft: Path) -> None:
-    for name, batches in stale.items():
-        for file in (previous / name).glob("[0-9]*.parquet"):
-            if int(file.stem) not in batches:
+def _share_parts(previous: Path, unchanged: dict[str, set[Segment]], draft: Path) -> None:
+    for name, segments in unchanged.items():
+        for segment in segments:
+            if (file := previous / name / f"{segment.name}.parquet").exists():  # a part without rows has no file
                 durable.share_file(file, draft / name / file.name)
 
 

@@ -8,6 +8,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from pipeline.barring import note_left_out
 from pipeline.progress import Progress
 from pipeline.pull import by_id, keeping
 from pipeline.pull.full_text import FullTexts
@@ -19,6 +20,7 @@ from pipeline.services.cascade import Cascade
 from pipeline.services.exchange import CouldNotAskError
 from pipeline.stage import in_thread
 from stages.errors import UsageError
+from warehouse.bars import Bar
 from warehouse.kept import Kept, Leads, State, short_hash
 from warehouse.ledger import Bookmark, Held, Ledger
 
@@ -103,14 +105,15 @@ class Puller:
         if remote.ids:
             known = {h.record_id: h for h in held if h.record_id not in unanswered and h.record_id not in lost}
             await in_thread(partial(self._release, standing, {h.record_id for h in held} - set(remote.ids)))
-            answered = [known[one] for one in remote.ids if one in known]
+            ids = [one for one in remote.ids if not self._is_barred(remote.key, one)]
+            answered = [known[one] for one in ids if one in known]
             standing.bookmark = Bookmark(
                 began=self._today,
-                announced=len(remote.ids),
+                announced=len(ids),
                 received=len(answered),
                 skipped=sum(h.state == State.MISSING for h in answered),
             )
-            return partial(self._pull_ids, standing, dict.fromkeys(one for one in remote.ids if one not in known))
+            return partial(self._pull_ids, standing, dict.fromkeys(one for one in ids if one not in known))
         last = await in_thread(partial(self._ledger.bookmark, remote.key, str(standing.period)))
         standing.bookmark = next_listing(None if lost and last and last.complete else last, self._today)
         standing.known = last is not None
@@ -190,14 +193,21 @@ class Puller:
                 self._ready(item_id)
 
     def _shelve(self, source: str, listed: Listed) -> Kept | None:
+        item_id = short_hash(listed.identity.encode()) if listed.identity else None
+        if self._is_barred(source, listed.record_id, item_id):
+            return None
         if listed.deleted:
             self._ledger.hold(source, listed.record_id, None)
-        if not listed.identity:
+        if item_id is None:
             return None
-        item_id = short_hash(listed.identity.encode())
         kept = self._ledger.update(item_id, partial(keeping.with_record, source, listed, self._today))
         self._ledger.hold(source, listed.record_id, item_id, listed.leads.version if listed.leads else None)
         return kept
+
+    def _is_barred(self, source: str, record_id: str, item_id: int | None = None) -> bool:
+        if barred := self._ledger.bars.has(Bar.RECORD, source, record_id) or self._ledger.bars.has(Bar.ITEM, item_id):
+            note_left_out()
+        return barred
 
     def _pass_on(self, leads: Leads) -> Kept | None:
         def change(kept: Kept | None) -> Kept | None:

@@ -1,0 +1,26 @@
+from citesift.commands.options import ConfigOption, WarehouseOption
+
+
+def compact(warehouse: WarehouseOption = None, config: ConfigOption = None) -> None:
+    """Make the warehouse's log as small as it can be. Scans do most of this by themselves.
+
+    Example: citesift compact --warehouse audit
+    """
+    from pathlib import Path
+
+    from citesift.terminal.messages import counted, say
+    from pipeline.config import load
+    from warehouse.compaction import compact_fully, log_size
+    from warehouse.errors import storage_errors
+    from warehouse.folder import Warehouse
+
+    settings = load(config, warehouse=warehouse)
+    store = Warehouse(Path(settings.warehouse))
+    store.require()
+    with storage_errors(), store.writing(private=settings.storage.private):
+        before = log_size(store)
+        compact_fully(store)
+        sizes = [
+            f"{size.bytes / 1e6:,.1f} MB in {counted(size.segments, 'folder')}" for size in (before, log_size(store))
+        ]
+    say(f"The log had {sizes[0]}, and has {sizes[1]}.")

@@ -1,0 +1,147 @@
+"""Which documents a user's names mean."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+
+from stages.errors import UsageError
+from stages.references.identifiers import normal_doi
+from warehouse import log, sql
+from warehouse.bars import Bar, Bars
+from warehouse.folder import Warehouse
+from warehouse.kept import short_hash
+from warehouse.schema import DOCUMENTS
+
+_MATCHES_SHOWN = 5
+_IN_SNAPSHOT = """
+    select ?::text as snapshot, ?::bool as present, doc_id, path, source_id, doi, title, abstract, n_words, n_references
+    from published"""
+_NAMED = """
+    select paper, any_value(doc_id), bool_or(stands), bool_or(present), arg_max(path, present),
+           arg_max(source_id, present), arg_max(title, present)
+    from versions
+    where $name in (doc_id, source_id, path) or doi = $doi or item_id = $pulled or replace(path, '\\', '/') = $path
+        or origin = $origin or starts_with(origin, $origin || '/')
+        or item_id in (select item_id from holdings where $name in (record_id, source || '/' || record_id))
+    group by paper order by 3 desc, 5, 6, 1"""
+_GIVEN = "given as (from versions where paper in (select unnest(?::text[])))"
+# A paper that was moved, or renumbered within its file, has left versions under another doc_id.
+_EARLIER_SELVES = f"""
+    with {_GIVEN}, gone as (from versions where not stands)
+    select gone.paper from gone join given using (doi)
+    union
+    select gone.paper from gone join given using (title)
+    where gone.source_id is not distinct from given.source_id
+      and (gone.shape = given.shape or gone.item_id = given.item_id)"""
+_COPIES = f"""
+    with {_GIVEN}, others as (from versions anti join given using (paper) where live)
+    select others.doc_id from others join given using (doi)
+    union select others.doc_id from others join given using (title, shape) order by 1"""
+
+
+class Match(NamedTuple):
+    paper: str
+    doc_id: str
+    stands: bool  # False if only earlier versions are left
+    present: bool  # the name is that of its present version
+    path: str
+    source_id: str | None
+    title: str | None
+
+    def __str__(self) -> str:
+        return f"{self.doc_id} ({self.path}" + (f", {self.source_id})" if self.source_id else ")")
+
+
+class Found(NamedTuple):
+    match: Match
+    papers: frozenset[str]  # the match's own, and those of its earlier selves
+
+
+class Search(NamedTuple):
+    found: list[Found]
+    already_forgotten: list[str]
+    copies: list[str]  # the ids of documents that look like the same paper, and were not named
+
+
+def load_versions(warehouse: Warehouse, database: sql.Database) -> None:
+    """Attach the whole log, and make the table `versions`."""
+    for kind in log.KINDS:
+        warehouse.log.attach(database, kind)
+    sql.attach(database, "published", DOCUMENTS, [])
+    database.execute(f"create table in_snapshots as {_IN_SNAPSHOT}", ["", False])
+    current = warehouse.published()
+    for snapshot in warehouse.every_snapshot():
+        with suppress(duckdb.InvalidInputException, duckdb.IOException):  # what cannot be read will be deleted
+            sql.attach(database, "published", DOCUMENTS, sorted((snapshot / DOCUMENTS.name).glob("*.parquet")))
+            name = snapshot.relative_to(warehouse.path).as_posix()
+            database.execute(f"insert into in_snapshots {_IN_SNAPSHOT}", [name, snapshot == current])
+    database.execute("create table versions as " + files(__package__).joinpath("versions.sql").read_text("utf-8"))
+
+
+def search(warehouse: Warehouse, database: sql.Database, names: Sequence[str], *, every_match: bool) -> Search:
+    """The database must have `versions`."""
+    bars, found, forgotten = Bars(warehouse), list[Found](), []
+    papers: set[str] = set()
+    for name in names:
+        if matches := _matches(database, name):
+            for each in _resolved(database, name, matches, every_match):
+                if each.match.paper not in papers:
+                    found.append(each)
+                    papers |= each.papers
+        elif any(bars.has(Bar.NAME, form) for form in forms_of(name)):
+            forgotten.append(name)
+        else:
+            raise UsageError(f"No document in {warehouse.shown} has {name!r} as its doc_id, DOI, path or source_id.")
+    return Search(found, forgotten, [doc_id for (doc_id,) in database.execute(_COPIES, [list(papers)]).fetchall()])
+
+
+def forms_of(name: str) -> set[str]:
+    return {name, origin_of(name), *filter(None, [_doi_in(name)])}
+
+
+def origin_of(path: str) -> str:
+    return Path(os.path.realpath(path)).as_posix().encode(errors="replace").decode()
+
+
+def _doi_in(name: str) -> str | None:
+    """A path may hold a DOI without being one."""
+    doi = normal_doi(name)
+    return doi if doi and name.lower().startswith(("10.", "doi", "http", "dx.doi")) else None
+
+
+def _matches(database: sql.Database, name: str) -> list[Match]:
+    doi = _doi_in(name)
+    values = {"name": name, "doi": doi, "pulled": short_hash(f"doi:{doi}".encode()) if doi else None}
+    values |= {"path": Path(name).as_posix(), "origin": origin_of(name)}
+    matches = [Match(*row) for row in database.execute(_NAMED, values).fetchall()]
+    return [match for match in matches if match.doc_id == name and match.stands] or matches
+
+
+def _resolved(database: sql.Database, name: str, matches: list[Match], every_match: bool) -> list[Found]:
+    found: list[Found] = []
+    covered: set[str] = set()
+    for match in matches:
+        if match.paper in covered:
+            continue
+        if found and not every_match:
+            shown = "; ".join(map(str, matches[:_MATCHES_SHOWN])) + ("; ..." if len(matches) > _MATCHES_SHOWN else "")
+            raise UsageError(f"{name!r} fits {len(matches):,} documents: {shown}. Give their doc_ids, or add --all.")
+        if match.stands and not match.present:
+            raise UsageError(
+                f"{name!r} fits only an earlier version of {match}, which may be another paper by now. "
+                "To forget all its versions, give that doc_id."
+            )
+        found.append(Found(match, _with_earlier_selves(database, [match.paper])))
+        covered |= found[-1].papers
+    return found
+
+
+def _with_earlier_selves(database: sql.Database, papers: Iterable[str]) -> frozenset[str]:
+    known = frozenset(papers)
+    more = known.union(paper for (paper,) in database.execute(_EARLIER_SELVES, [list(known)]).fetchall())
+    return known if more == known else _with_earlier_selves(database, more)

@@ -1,0 +1,32 @@
+"""All that erasing needs to know, written down first, since erasing destroys what it was worked out from."""
+
+import msgspec
+
+NO_END = 2**31 - 1
+
+
+class Gone(msgspec.Struct, frozen=True):
+    doc_id: str
+    item_id: int | None
+    before: int  # the batch from which another paper has its line of the file, or NO_END
+    whole_item: bool  # its item holds no other document
+    by_position: bool  # its doc_id stands for a line of a file, which other papers may have had
+
+
+class BarRow(msgspec.Struct, frozen=True):
+    doc_id: str
+    item_id: int | None
+    key: str
+
+
+class Plan(msgspec.Struct, frozen=True, kw_only=True):
+    """A later release may have to finish it, so fields may be added, never renamed."""
+
+    documents: list[Gone]
+    in_snapshots: dict[str, list[str]]  # doc_ids, by the snapshot's path within the warehouse
+    sources: list[str]  # the document's names among the sources and the settings of runs
+    records: list[tuple[str, str]]  # a remote source and its id for the document
+    sidecar_rows: list[tuple[str | None, str | None]]  # their file and DOI
+    own_cases: list[str]  # decided cases that no other document has
+    shared_cases: list[str]
+    bars: list[BarRow]

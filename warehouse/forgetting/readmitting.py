@@ -1,0 +1,36 @@
+"""Letting a forgotten document in again."""
+
+from collections.abc import Sequence
+
+from stages.errors import UsageError
+from warehouse import log
+from warehouse.bars import Bar
+from warehouse.folder import Warehouse
+from warehouse.forgetting.finding import forms_of
+from warehouse.forgetting.rewriting import Change, rewrite_log
+
+
+def readmit(warehouse: Warehouse, names: Sequence[str]) -> int:
+    """The next scan reads them afresh. It gives their number. The writer's lock must be held."""
+    with warehouse.workspace() as (database, _):
+        for kind in (log.BARRING, log.PULLING):
+            warehouse.log.attach(database, kind)
+        doc_ids: set[str] = set()
+        for name in names:
+            keys = [Bar.NAME.key(form) for form in forms_of(name)]
+            found = database.execute("select doc_id from bars where list_contains(?, key)", [keys]).fetchall()
+            if not found:
+                raise UsageError(f"No document that {warehouse.shown} has forgotten is known as {name!r}.")
+            doc_ids.update(doc_id for (doc_id,) in found)
+        database.execute("create table lifted as from bars where list_contains(?, doc_id)", [list(doc_ids)])
+        lifted = {key for (key,) in database.sql("select key from lifted").fetchall()}
+        sources = [source for (source,) in database.sql("select distinct source from bookmarks").fetchall()]
+        listings = [source for source in sources if Bar.LISTING.key(source) in lifted]
+        database.execute("create table relisted as select unnest(?::text[])", [listings])
+
+        # Its source would not list it again, and a file that it shares with others would pass as unchanged.
+        rewrite_log(warehouse, database, log.PULLING, {"bookmarks": Change("source in (from relisted)")})
+        shared = "item_id in (select item_id from lifted)"
+        rewrite_log(warehouse, database, log.READING, {"items": Change(shared, f"if({shared}, '', rules) as rules")})
+        rewrite_log(warehouse, database, log.BARRING, {"bars": Change("doc_id in (select doc_id from lifted)")})
+    return len(doc_ids)

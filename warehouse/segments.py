@@ -1,0 +1,57 @@
+"""The folders of one kind of batch. Their names alone say which count, so one rename replaces any number of them."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+_NAME = re.compile(r"([0-9]+)(?:-([0-9]+)\.([0-9]+))?")
+
+
+class Segment(NamedTuple):
+    """A folder with the rows of the batches from `first` to `last`. Each row keeps its own batch's number."""
+
+    first: int
+    last: int
+    rewrites: int  # 0 for a batch as it was committed
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def batches(self) -> range:
+        return range(self.first, self.last + 1)
+
+    def file(self, table: str) -> Path:
+        return self.folder / f"{table}.parquet"
+
+
+class Listing(NamedTuple):
+    standing: list[Segment]  # in order
+    replaced: list[Segment]
+
+
+def segment_in(folder: Path, first: int, last: int, rewrites: int) -> Segment:
+    return Segment(first, last, rewrites, folder / (f"{first:08d}" + (f"-{last:08d}.{rewrites}" if rewrites else "")))
+
+
+def list_segments(folder: Path) -> Listing:
+    found = [
+        Segment(int(match[1]), int(match[2] or match[1]), int(match[3] or 0), folder / name)
+        for name in _steady_names(folder)
+        if (match := _NAME.fullmatch(name))
+    ]
+    standing: list[Segment] = []
+    replaced: list[Segment] = []
+    for segment in sorted(found, key=lambda each: (each.first, -each.last, -each.rewrites)):
+        (replaced if standing and segment.last <= standing[-1].last else standing).append(segment)
+    return Listing(standing, replaced)
+
+
+def _steady_names(folder: Path) -> set[str]:
+    """A single listing, made while a writer swaps folders, could miss both the old ones and the new."""
+    names: set[str] = set()
+    while folder.exists() and (now := {entry.name for entry in folder.iterdir()}) != names:
+        names = now
+    return names
