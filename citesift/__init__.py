@@ -5,6 +5,8 @@ Only the names in `__all__` are offered to programs.
 
 from citesift.analyses import association, compare, methods, prevalence, query, trend, vocabulary
 from citesift.api import build_index, check, cite, evaluate, scan
+from citesift.exports import export
+from citesift.reports import report
 from citesift.sources import source_domains, source_gates, source_mix, source_overlap
 from pipeline.summary import ScanSummary
 from stages.errors import CitesiftError, StorageError, UsageError
@@ -20,9 +22,11 @@ __all__ = [
     "cite",
     "compare",
     "evaluate",
+    "export",
     "methods",
     "prevalence",
     "query",
+    "report",
     "scan",
     "source_domains",
     "source_gates",

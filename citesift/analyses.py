@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from citesift.arguments import Names, checked_year, names_of, warehouse_of
 from citesift.paths import Location, paths_of
 from stages.errors import UsageError
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from warehouse.folder import Warehouse
 
 logger = logging.getLogger("citesift")
-
-Names = str | Sequence[str]
-"""A list of names, or one string with commas between them."""
 
 
 def query(sql: str, *, warehouse: Location | None = None, config: Location | None = None) -> pa.Table:
@@ -27,7 +22,7 @@ def query(sql: str, *, warehouse: Location | None = None, config: Location | Non
     from warehouse.query import run_query
 
     with storage_errors():
-        return run_query(_warehouse(warehouse, config), sql)
+        return run_query(warehouse_of(warehouse, config), sql)
 
 
 def prevalence(
@@ -45,7 +40,7 @@ def prevalence(
     from warehouse.prevalence.rates import rates
     from warehouse.prevalence.word_table import load
 
-    names, until, words = _names(measure), _year(baseline_until, "last year of the baseline"), None
+    names, until, words = names_of(measure), checked_year(baseline_until, "last year of the baseline"), None
     if LLM_SENTENCE_SHARE in names:
         words = load(None if word_table is None else paths_of([word_table])[0])
         if until is None:
@@ -54,7 +49,7 @@ def prevalence(
             )
     elif word_table is not None:
         raise UsageError(f"A word table serves only the measure {LLM_SENTENCE_SHARE}.")
-    with population_of(_warehouse(warehouse, config), _names(by)) as population:
+    with population_of(warehouse_of(warehouse, config), names_of(by)) as population:
         return rates(population, names, until, words)
 
 
@@ -71,8 +66,8 @@ def trend(
     from warehouse.prevalence.population import population_of
     from warehouse.prevalence.trend import trends
 
-    with population_of(_warehouse(warehouse, config), _names(by)) as population:
-        return trends(population, measures_named(_names(measure) or HEADLINES), _year(since, "first year"))
+    with population_of(warehouse_of(warehouse, config), names_of(by)) as population:
+        return trends(population, measures_named(names_of(measure) or HEADLINES), checked_year(since, "first year"))
 
 
 def compare(
@@ -83,8 +78,8 @@ def compare(
     from warehouse.prevalence.measures import HEADLINES, measures_named
     from warehouse.prevalence.population import population_of
 
-    with population_of(_warehouse(warehouse, config), _names(by)) as population:
-        return comparisons(population, measures_named(_names(measure) or HEADLINES))
+    with population_of(warehouse_of(warehouse, config), names_of(by)) as population:
+        return comparisons(population, measures_named(names_of(measure) or HEADLINES))
 
 
 def association(
@@ -100,8 +95,8 @@ def association(
     from warehouse.prevalence.measures import HEADLINES, TEXT_FLAGS, measures_named
     from warehouse.prevalence.population import population_of
 
-    givens, measures = measures_named(_names(given) or TEXT_FLAGS), measures_named(_names(measure) or HEADLINES)
-    with population_of(_warehouse(warehouse, config), _names(by)) as population:
+    givens, measures = measures_named(names_of(given) or TEXT_FLAGS), measures_named(names_of(measure) or HEADLINES)
+    with population_of(warehouse_of(warehouse, config), names_of(by)) as population:
         return associations(population, givens, measures)
 
 
@@ -117,30 +112,12 @@ def vocabulary(
     from warehouse.prevalence.population import population_of
     from warehouse.prevalence.vocabulary import vocabulary
 
-    with population_of(_warehouse(warehouse, config), _names(by)) as population:
-        return vocabulary(population, _names(words), find=find)
+    with population_of(warehouse_of(warehouse, config), names_of(by)) as population:
+        return vocabulary(population, names_of(words), find=find)
 
 
 def methods(*, warehouse: Location | None = None, config: Location | None = None) -> str:
     """A paragraph for a paper's methods: the corpus, versions, thresholds, sources and dates."""
     from warehouse.prevalence.methods import methods
 
-    return methods(_warehouse(warehouse, config))
-
-
-def _names(given: Names) -> list[str]:
-    joined = given if isinstance(given, str) else ",".join(given)
-    return list(dict.fromkeys(name.strip().lower() for name in joined.split(",") if name.strip()))
-
-
-def _year(year: int | None, what: str) -> int | None:
-    if year is not None and not (isinstance(year, int) and 1000 <= year <= 9999):
-        raise UsageError(f"The {what} must be a year of four digits, not {year!r}.")
-    return year
-
-
-def _warehouse(warehouse: Location | None, config: Location | None) -> Warehouse:
-    from pipeline.config import load
-    from warehouse.folder import Warehouse
-
-    return Warehouse(Path(load(config, warehouse=warehouse).warehouse))
+    return methods(warehouse_of(warehouse, config))

@@ -29,6 +29,7 @@ def scan(
     max_time: str | float | None = None,
     claims: str | None = None,
     full_texts: Location | None = None,
+    scheduler: str | None = None,
 ) -> ScanSummary:
     """Scan files, folders, archives and remote sources such as "issn:1932-6203" into a warehouse.
 
@@ -51,6 +52,7 @@ def scan(
         seed=seed,
         claims=claims,
         full_texts=full_texts,
+        scheduler=scheduler,
     )
     period, seconds = parse_period(published_from, published_until), parse_duration(max_time)
     exclude = settings.own_files(config)

@@ -4,7 +4,7 @@ import os
 from enum import StrEnum
 from pathlib import Path
 
-from citesift.analyses import Names, _names, _warehouse
+from citesift.arguments import Names, names_of, warehouse_of
 from citesift.paths import Location, paths_of
 from stages.errors import UsageError, unknown_name
 
@@ -46,10 +46,10 @@ def export(
     key_path = None if key_file is None else paths_of([key_file])[0]
     if key_path and not pseudonymise:
         raise UsageError("A key file serves only --pseudonymise.")
-    key, folder = _key(key_path) if pseudonymise else None, _warehouse(warehouse, config)
+    key, folder = _key(key_path) if pseudonymise else None, warehouse_of(warehouse, config)
     with (
         storage_errors(),
-        selected(folder, table.strip().lower(), _names(kind), dismissed=include_dismissed, key=key) as selection,
+        selected(folder, table.strip().lower(), names_of(kind), dismissed=include_dismissed, key=key) as selection,
     ):
         destination.require_expendable(path, folder, key_path)
         with destination.replacing(path) as file:

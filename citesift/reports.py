@@ -6,7 +6,7 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from citesift.analyses import _warehouse, _year
+from citesift.arguments import checked_year, warehouse_of
 from citesift.paths import Location, paths_of
 from stages.errors import UsageError
 
@@ -32,9 +32,9 @@ def report(
 
     default = "citesift-report.html" if document is None else "citesift-dossier.html"
     path = _destination(default if output is None else output)
-    until = _year(baseline_until, "last year of the baseline")
+    until = checked_year(baseline_until, "last year of the baseline")
     folder = None if charts is None else paths_of([charts])[0]
-    source = _warehouse(warehouse, config)
+    source = warehouse_of(warehouse, config)
     if document is not None:
         from warehouse.report.dossier import dossier_html
 

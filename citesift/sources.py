@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from datetime import UTC, date, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from citesift.arguments import warehouse_of
 from citesift.paths import Location, paths_of
 from stages.errors import UsageError, unknown_name
 
@@ -45,12 +45,10 @@ def source_mix(*documents: Location, warehouse: Location | None = None, config: 
     """The classes of a document's links and the age of its references, beside its journal's."""
     import os
 
-    from pipeline.config import load
     from warehouse import mix
     from warehouse.errors import storage_errors
-    from warehouse.folder import Warehouse
 
-    folder = Warehouse(Path(load(config, warehouse=warehouse).warehouse))
+    folder = warehouse_of(warehouse, config)
     with storage_errors():
         return mix.source_mix(folder, [os.fspath(document) for document in documents])
 

@@ -74,7 +74,9 @@ def check(
         exclude = [*exclude, Path(config.warehouse)]
         summary = scan(
             files,
-            msgspec.structs.replace(config, warehouse=scratch, triage="off", sample=None, metadata=None),
+            msgspec.structs.replace(
+                config, warehouse=scratch, triage="off", sample=None, metadata=None, scheduler=None
+            ),
             progress,
             exclude,
         )

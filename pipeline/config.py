@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 from msgspec.inspect import Metadata, StructType, Type, type_info
+from msgspec.structs import replace
 
 from pipeline.models.settings import Depth, ModelSettings
 from pipeline.services.settings import ServicesSettings
@@ -44,6 +45,10 @@ class Config(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     index: Annotated[str | None, Meta(description="A folder made by `citesift index build`.")] = None
     offline: Annotated[bool, Meta(description="Contact no service.")] = False
     workers: Annotated[int, Meta(ge=0, le=1024, description="Worker processes. 0 means one for each core.")] = 0
+    scheduler: Annotated[
+        Annotated[str, Meta(min_length=1)] | None,
+        Meta(description="A Dask scheduler's address or file. A scan then runs its CPU stages on that cluster."),
+    ] = None
     triage: Annotated[
         Literal["off", "first", "only"],
         Meta(description='Look up the documents that F5 recommends verifying "first", or "only" those; or "off".'),
@@ -130,6 +135,13 @@ def load(file: str | os.PathLike[str] | None = None, **flags: object) -> Config:
         if isinstance(settings.get(key), str):
             settings[key] = str(_expanded(settings[key], key))
     return _convert(settings, "among the options")
+
+
+def with_absolute_paths(config: Config) -> Config:
+    """Of the files that workers open, for those that start in another folder."""
+    folder = config.models.folder and str(Path(config.models.folder).absolute())
+    lexicons = tuple(str(Path(path).absolute()) for path in config.lexicons)
+    return replace(config, lexicons=lexicons, models=replace(config.models, folder=folder))
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ _PREAMBLE = """\
 # A flag beats the environment, which beats this file. Relative paths start at this file's folder.
 """
 _EXAMPLES = {"index": "my-index", "mailto": "you@example.org", "rate": 1.0}  # for keys with no default
-_EXAMPLES |= {"sample": 2000, "metadata": "papers.csv", "read_as": "corpus"}
+_EXAMPLES |= {"sample": 2000, "metadata": "papers.csv", "read_as": "corpus", "scheduler": "tls://head:8786"}
 _EXAMPLES |= {"claims": "fast", "full_texts": "cited-works", "folder": "my-models", "threshold": 0.5}
 
 

@@ -41,7 +41,7 @@ class Consulting:
                 await in_thread(self._resolving.flush)  # so that all which has landed is no longer due
                 limit = _EARLY_ROUND if self._early else None
                 size = await self._resolving.drain(
-                    REMOTELY, self._start, 1, self._meter, limit, passed_over, chunk=_LET_IN
+                    REMOTELY, self._start, lambda: 1, self._meter, limit, passed_over, chunk=_LET_IN
                 )
         await in_thread(self._resolving.flush)
         await self._resolving.take_notices_from_index()

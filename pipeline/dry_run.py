@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from pipeline.claims.rehearsal import abstracts_due
 from pipeline.config import Config
 from pipeline.estimate import Estimate, Outgoing, Tally
-from pipeline.pool import Pool
+from pipeline.process_pool import ProcessPool
 from pipeline.progress import Progress
 from pipeline.pull.shelved import Shelved
 from pipeline.pull.source import Period, Remote
@@ -106,7 +106,7 @@ async def _rehearse(
                 count := await _count(remote, plan.period, cascade, ledger, today, show, ask=not config.offline)
             )
             tally.add_papers(remote, *(min(n, config.sample or n) for n in (count.unlisted or 0, count.unfetched)))
-        async with Pool(config.workers) as pool, asyncio.TaskGroup() as group:
+        async with ProcessPool(config.workers, config.limits.memory_mb) as pool, asyncio.TaskGroup() as group:
             shelved = Shelved(plan.remotes, ledger, may_discard=False) if plan.remotes else None
             if sample := Sample(plan, config, ledger, stop) if config.sample else None:
                 group.create_task(sample.draw_from_what_is_listed())
@@ -118,7 +118,7 @@ async def _rehearse(
                 for outgoing in chain.from_iterable(tally.add_due(due, resolving.basis) for due in chunk):
                     show(outgoing)
         if config.claims and online.online:
-            async with Pool(config.workers) as pool:
+            async with ProcessPool(config.workers, config.limits.memory_mb) as pool:
                 async for look_ups in abstracts_due(scratch, online, plan.index, today, pool, cascade):
                     for outgoing in tally.add_abstract(look_ups):
                         show(outgoing)

@@ -14,7 +14,7 @@ from pipeline import versions
 from pipeline.analysis import Analysed, Failure, Job, analyse, gather
 from pipeline.barring import note_left_out, without_barred_documents
 from pipeline.config import Config
-from pipeline.pool import Pool, WorkerLostError
+from pipeline.pool import Loss, Pool, WorkerLostError
 from pipeline.progress import Meter
 from pipeline.pull.shelved import Shelved
 from pipeline.sample import Sample
@@ -32,7 +32,13 @@ from warehouse.log_schema import DOCUMENTS, ITEMS
 
 _CHUNK_BYTES = 1 << 21
 _CHUNK_ITEMS = 200
+_CHUNKS_AT_LEAST = 24
 _FAILURES_KEPT = 10
+_LOSSES = {
+    Loss.DEATH: (Status.CRASHED, ""),
+    Loss.TIME: (Status.TIMEOUT, " (limits.seconds)"),
+    Loss.MEMORY: (Status.TOO_LARGE, " (limits.memory_mb)"),
+}
 
 
 class Reading:
@@ -89,7 +95,7 @@ class Reading:
         self._meter.end()
 
     async def _read(self, pool: Pool, jobs: Iterable[Job | None]) -> None:
-        await feed(self._chunks(jobs), partial(self._analyse, pool), workers=pool.size + 1)
+        await feed(self._chunks(jobs), partial(self._analyse, pool), pool.appetite)
 
     async def _read_pulled(self, pool: Pool, shelved: Shelved, pulling: "asyncio.Task[None] | None") -> None:
         """A batch may hold one version of an item, so what came before another is committed first."""
@@ -131,16 +137,18 @@ class Reading:
             )
 
     def _chunks(self, jobs: Iterable[Job | None]) -> Iterator[list[Job]]:
+        """They start small and grow, so that even a few documents are shared evenly among the workers."""
         chunk: list[Job] = []
-        size = 0
+        size = handed_out = 0
         for job in jobs:
             if self._stop.is_set():
                 return
             if job:
                 chunk.append(job)
                 size += job.item.size
-            if size >= _CHUNK_BYTES or len(chunk) >= _CHUNK_ITEMS:
+            if size >= _CHUNK_BYTES or len(chunk) >= min(_CHUNK_ITEMS, 1 + handed_out // _CHUNKS_AT_LEAST):
                 yield chunk
+                handed_out += len(chunk)
                 chunk, size = [], 0
         if chunk:
             yield chunk
@@ -220,9 +228,8 @@ def _lost(without_text: list[Job], job: Job, loss: WorkerLostError) -> Analysed:
         bare = replace(kept, texts=(), note=f"its full text could not be read: {loss}")
         without_text.append(job._replace(item=replace(job.item, kept=bare)))
         return gather([], [])
-    if loss.timed_out:
-        return gather([job], [ReadError(Status.TIMEOUT, f"{loss} (limits.seconds)")])
-    return gather([job], [ReadError(Status.CRASHED, str(loss))])
+    status, setting = _LOSSES[loss.loss]
+    return gather([job], [ReadError(status, f"{loss}{setting}")])
 
 
 def _ancestors(origin: str) -> list[str]:

@@ -82,7 +82,7 @@ class Resolving:
         last = False
         while not last:
             last = await has_ended(reading, PAUSE_SECONDS)
-            await self.drain(LOCALLY, work, pool.size + 1, meter)
+            await self.drain(LOCALLY, work, pool.appetite, meter)
         if not self._config.online:
             await self.take_notices_from_index()
         meter.end()
@@ -96,7 +96,7 @@ class Resolving:
             await self.keep(await in_thread(partial(index_notices.rows, index, self.basis, self._config, chunk)))
 
         if keys := await in_thread(partial(index_notices.concerned, self._warehouse, index)):
-            await self.drain(AS_LISTED, work, 1, Meter("Notices", "references"), listed=keys)
+            await self.drain(AS_LISTED, work, lambda: 1, Meter("Notices", "references"), listed=keys)
         await in_thread(partial(found_works.mark_compared, self._warehouse, index.state))
 
     def _hand_over(self) -> None:
@@ -109,7 +109,7 @@ class Resolving:
         self,
         condition: str,
         work: Callable[[list[Due]], Awaitable[None]],
-        workers: int,
+        at_once: Callable[[], int],
         meter: Meter,
         limit: int | None = None,
         listed: Collection[str] = (),
@@ -129,7 +129,7 @@ class Resolving:
             if size:
                 meter.start()
                 meter.total = (meter.total or 0) + size
-                await feed(chunks, work, workers=workers)
+                await feed(chunks, work, at_once)
                 await in_thread(self.flush)
         return size
 

@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Collection, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,8 +16,9 @@ import msgspec
 from pipeline import versions
 from pipeline.barring import without_barred_sources
 from pipeline.claims.stage import Claiming
-from pipeline.config import Config
+from pipeline.config import Config, with_absolute_paths
 from pipeline.pool import Pool
+from pipeline.process_pool import ProcessPool
 from pipeline.progress import Progress
 from pipeline.pull.corpora import Corpora
 from pipeline.pull.source import Period, Remote
@@ -53,6 +54,7 @@ def scan(
     max_seconds: float | None = None,
 ) -> ScanSummary:
     """Ctrl-C and `max_seconds` stop the run cleanly, and the summary says so."""
+    config = with_absolute_paths(config) if config.scheduler else config
     plan = plan_scan(sources, config, exclude, period or Period())
     warehouse = Warehouse(Path(config.warehouse))
     with storage_errors(), warehouse.writing(private=config.storage.private):
@@ -105,7 +107,7 @@ class _Run:
     async def _stages(self) -> None:
         pulls = bool(self._plan.remotes) and not self._config.offline
         async with AsyncExitStack() as stack:
-            pool = await stack.enter_async_context(Pool(self._config.workers))
+            pool = await stack.enter_async_context(self._pool())
             cascade = None
             if self._config.online or pulls:
                 from pipeline.services.cascade import Cascade  # aiohttp is slow to import
@@ -134,6 +136,13 @@ class _Run:
                     meter = self._progress.meter("Judging claims", "documents")
                     last = group.create_task(self._claiming.run(pool, cascade, self._resolving, matching, last, meter))
                 group.create_task(self._publish_until_done(last))
+
+    def _pool(self) -> AbstractAsyncContextManager[Pool]:
+        if self._config.scheduler:
+            from pipeline.cluster.client import ClusterPool
+
+            return ClusterPool(self._config.scheduler, self._config, self._plan.index)
+        return ProcessPool(self._config.workers, self._config.limits.memory_mb)
 
     async def _consult(self, cascade: "Cascade", matching: "asyncio.Task[None]") -> None:
         from pipeline.consulting import Consulting

@@ -9,21 +9,19 @@ from typing import Any, TypeVar
 Task = TypeVar("Task")
 
 
-async def feed(tasks: Iterator[Task], work: Callable[[Task], Awaitable[None]], *, workers: int) -> None:
-    """Do `work` on every task. They are pulled in a thread, and only a few ahead, so memory stays flat."""
-    queue: asyncio.Queue[Task | None] = asyncio.Queue(maxsize=2)
+async def feed(tasks: Iterator[Task], work: Callable[[Task], Awaitable[None]], at_once: Callable[[], int]) -> None:
+    """Do `work` on every task. They are pulled in a thread, and only one ahead, so memory stays flat."""
+    under_way: set[asyncio.Task[None]] = set()
 
-    async def consume() -> None:
-        while (task := await queue.get()) is not None:
-            await work(task)
+    async def do(task: Task) -> None:
+        await work(task)
 
     async with asyncio.TaskGroup() as group:
-        for _ in range(workers):
-            group.create_task(consume())
         while (task := await in_thread(lambda: next(tasks, None))) is not None:
-            await queue.put(task)
-        for _ in range(workers):
-            await queue.put(None)
+            while len(under_way) >= at_once():
+                await asyncio.wait(under_way, timeout=1, return_when=asyncio.FIRST_COMPLETED)
+            under_way.add(started := group.create_task(do(task)))
+            started.add_done_callback(under_way.discard)
 
 
 async def in_thread(function: Callable[[], Task]) -> Task:

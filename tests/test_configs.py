@@ -36,6 +36,16 @@ def test_a_scheduler_runs_a_scan_that_ends_by_morning(name):
     assert (CONFIGS / Path(options["config"]).name).is_file()
 
 
+def test_the_slurm_example_scans_on_the_scheduler_that_it_starts():
+    script = (CONFIGS / "slurm" / "audit.sbatch").read_text().replace("\\\n", " ")
+    options = options_of(shlex.split(re.search(r"(?m)^citesift (scan .+)", script)[1]))
+    assert re.findall(r"dask (scheduler|worker) .*--scheduler-file (\S+)", script) == [
+        (role, f'"{options["scheduler"]}"') for role in ("scheduler", "worker")
+    ]
+    assert options["max_time"]
+    assert (CONFIGS / options["config"]).is_file()
+
+
 def options_of(arguments):
     command = get_command(app)
     while hasattr(command, "commands"):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from citesift.arguments import warehouse_of
 from citesift.commands.options import ConfigOption, WarehouseOption
 from citesift.terminal.messages import counted, say
 
@@ -18,15 +19,13 @@ def import_decisions(
 ) -> None:
     """Take in the decisions typed into an export.
 
-    Example: citesift import-decisions problems.xlsx --reviewer "Ada Byron"
+    Example: citesift import-decisions problems.xlsx --reviewer "Editorial office"
     """
-    from pipeline.config import load
     from warehouse.errors import storage_errors
     from warehouse.export import importing
-    from warehouse.folder import Warehouse
 
     with storage_errors():
-        folder = Warehouse(Path(load(config, warehouse=warehouse).warehouse))
+        folder = warehouse_of(warehouse, config)
         changes = importing.import_decisions(folder, file, reviewer or "")
     if changes.replacing:
         say(f"Warning: These replace a decision made since the export: {importing.listed(changes.replacing)}.")

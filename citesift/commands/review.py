@@ -36,7 +36,7 @@ def review(
     """
     from contextlib import closing, suppress
 
-    from citesift.analyses import _names, _warehouse
+    from citesift.arguments import names_of, warehouse_of
     from citesift.terminal.messages import counted, say
     from warehouse.desk.desk import Desk
     from warehouse.desk.serving import listening, serve
@@ -48,7 +48,7 @@ def review(
         raise UsageError("--seed and --measure describe a sample. Give --sample too.")
     if len(reviewer) > MAX_NAME_CHARS:
         raise UsageError(f"--reviewer may have {MAX_NAME_CHARS} characters, and this has {len(reviewer):,}.")
-    store, measures = _warehouse(warehouse, config), None
+    store, measures = warehouse_of(warehouse, config), None
 
     def ready(address: str) -> None:
         say("Open this address, and keep it to yourself. Each decision is saved as you make it. Ctrl-C stops the desk.")
@@ -59,7 +59,7 @@ def review(
     with listening(port) as listener:  # first, so that a busy port replaces no sample
         if sample is not None:
             with storage_errors():
-                draws = draw(store, _names(measure or ()), sample, seed or 0)
+                draws = draw(store, names_of(measure or ()), sample, seed or 0)
             measures = sorted(each.measure for each in draws if each.members)
             for each in draws:
                 say(f"{each.measure}: {counted(len(each.members), 'case')} in the sample.")

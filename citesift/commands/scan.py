@@ -47,6 +47,9 @@ def scan(
     max_time: Annotated[
         str | None, Option("--max-time", metavar="TIME", help="Stop cleanly after so long, such as 90m or 6h.")
     ] = None,
+    scheduler: Annotated[
+        str | None, Option("--scheduler", metavar="ADDRESS", help="Read and match on this Dask cluster.")
+    ] = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Change nothing, and estimate the requests, the time and the cost.")
     ] = False,
@@ -77,6 +80,7 @@ def scan(
         metadata=metadata,
         sample=sample,
         seed=seed,
+        scheduler=scheduler,
     )
     period, seconds = parse_period(published_from, published_until), parse_duration(max_time)
     corpus, exclude = sources_of(sources), settings.own_files(config)

@@ -1,3 +1,4 @@
+from citesift.arguments import warehouse_of
 from citesift.commands.options import ConfigOption, Format, FormatOption, WarehouseOption
 
 
@@ -6,15 +7,12 @@ def status(warehouse: WarehouseOption = None, config: ConfigOption = None, forma
 
     Example: citesift status --warehouse audit
     """
-    from pathlib import Path
 
     from citesift.terminal.standing import print_standing
-    from pipeline.config import load
     from warehouse.errors import storage_errors
-    from warehouse.folder import Warehouse
     from warehouse.standing import standing
 
-    store = Warehouse(Path(load(config, warehouse=warehouse).warehouse))
+    store = warehouse_of(warehouse, config)
     with storage_errors():
         store.require()
         print_standing(standing(store) if store.published() else None, store.is_being_written(), format)

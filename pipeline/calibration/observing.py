@@ -12,7 +12,8 @@ from typing import NamedTuple
 from pipeline.analysis import Failure
 from pipeline.config import Config
 from pipeline.fingerprinting import fingerprint
-from pipeline.pool import Pool, WorkerLostError
+from pipeline.pool import WorkerLostError
+from pipeline.process_pool import ProcessPool
 from pipeline.progress import Meter
 from pipeline.sources import local
 from pipeline.sources.item import Item
@@ -75,8 +76,8 @@ async def _observe_all(sources: Sequence[Path], exclude: Sequence[Path], config:
 
     meter.start()
     meter.total = await in_thread(lambda: sum(size_of(source, exclude) for source in sources))
-    async with Pool(config.workers) as pool:
-        await feed(_chunks(sources, exclude, config), work, workers=pool.size + 1)
+    async with ProcessPool(config.workers, config.limits.memory_mb) as pool:
+        await feed(_chunks(sources, exclude, config), work, pool.appetite)
     meter.end()
     return whole
 

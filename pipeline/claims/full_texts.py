@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
@@ -13,6 +12,7 @@ from pipeline.claims.works import Text
 from pipeline.config import Config
 from pipeline.models.cache import Cache
 from pipeline.pool import Pool, WorkerLostError
+from pipeline.redaction import Redacted
 from pipeline.sources import local
 from pipeline.sources.item import Item
 from pipeline.stage import feed
@@ -41,8 +41,8 @@ class _File(msgspec.Struct, frozen=True):
 
 
 class FullTexts:
-    def __init__(self, config: Config, cache: Cache, cache_path: Path) -> None:
-        self._config, self._cache, self._cache_path = config, cache, cache_path
+    def __init__(self, config: Config, cache: Cache) -> None:
+        self._config, self._cache = config, cache
         self._by_doi: dict[str, Text] = {}
         self._by_title: dict[str, tuple[str | None, Text]] = {}
         self._found: list[tuple[str, _Held]] = []
@@ -59,10 +59,16 @@ class FullTexts:
         doi, text = self._by_title.get(" ".join(words(work.title)), (None, None))
         return None if doi and work.doi else text
 
+    def whole(self, text: Text) -> Text:
+        """With a full text's sentences in place of its key, for a worker."""
+        if text.level != TextLevel.FULL:
+            return text
+        return text._replace(content=(self._cache.get("full text", text.content) or b"").decode())
+
     async def survey(self, pool: Pool) -> None:
         if not self._config.full_texts:
             return
-        await feed(self._new_items(Path(self._config.full_texts)), partial(self._read, pool), workers=pool.size)
+        await feed(self._new_items(Path(self._config.full_texts)), partial(self._read, pool), pool.appetite)
         for path, held in sorted(self._found, key=lambda found: found[0]):
             text = Text(TextLevel.FULL, path, held.key)
             if held.doi:
@@ -98,38 +104,35 @@ class FullTexts:
 
     async def _read(self, pool: Pool, item: Item) -> None:
         try:
-            works = await pool.run(_read, self._cache_path, item, seconds=self._config.limits.seconds)
+            works = await pool.run(_read, item, seconds=self._config.limits.seconds)
         except (ReadError, WorkerLostError) as error:
             self._unread.append(f"{item.path}: {error}")
-        else:
-            self._found += [(item.path, held) for held in works]
+            return
+        for held, content in works:
+            self._cache.put("full text", held.key, value=content)
+            self._found.append((item.path, held))
+        file = _File(item.signature, _digest(item.content), [held for held, _ in works])
+        self._cache.put(_VERSION, item.identity, value=msgspec.json.encode(file))
 
 
-def _read(cache_path: Path, item: Item) -> list[_Held]:
+def _read(item: Item) -> list[tuple[_Held, bytes]]:
     try:
         documents = formats.read(item.content, item.path, item.format, None)
-        texts = [[each.plain for each in sentences.sentences_of(document)] for document in documents]
+        texts = [[each.plain for each in Redacted(document).sentences()] for document in documents]
     except ReadError:
         raise
     except Exception as error:  # a fault of ours must cost one file
         raise ReadError(Status.CRASHED, f"citesift failed on it: {ascii(error)[:300]}") from None
     works = []
-    with closing(Cache(cache_path)) as cache:
-        for document, text in zip(documents, texts, strict=True):
-            if text and document.text_level == TextLevel.FULL:
-                title, content = " ".join(words(document.title or "")), "\n".join(text).encode(errors="replace")
-                works.append(held := _Held(document.doi, title, _digest(f"{document.doi} {title}".encode() + content)))
-                cache.put("full text", held.key, value=content)
-        cache.put(
-            _VERSION, item.identity, value=msgspec.json.encode(_File(item.signature, _digest(item.content), works))
-        )
+    for document, text in zip(documents, texts, strict=True):
+        if text and document.text_level == TextLevel.FULL:
+            title, content = " ".join(words(document.title or "")), "\n".join(text).encode(errors="replace")
+            works.append((_Held(document.doi, title, _digest(f"{document.doi} {title}".encode() + content)), content))
     return works
 
 
-def sentences_held(cache: Cache, text: Text) -> Sequence[str]:
-    if text.level == TextLevel.FULL:
-        return (cache.get("full text", text.content) or b"").decode().splitlines()
-    return sentences.split(text.content)
+def sentences_held(text: Text) -> Sequence[str]:
+    return text.content.splitlines() if text.level == TextLevel.FULL else sentences.split(text.content)
 
 
 def _digest(content: bytes) -> str:

@@ -37,14 +37,14 @@ class Judged(NamedTuple):
     failures: list[tuple[str, str]]  # the path and the reason, where that is news
 
 
-def judge_claims(config: Config, cache_path: Path, jobs: Sequence[Job]) -> Judged:
+def judge_claims(config: Config, cache_path: Path | None, jobs: Sequence[Job]) -> Judged:
     rows: dict[str, list[Row]] = defaultdict(list)
     failures = []
     with closing(Cache(cache_path)) as cache:
         judge = cached_judge(config, cache)
         for job in jobs:
             try:
-                claims, citations = _rows(job, judge, cache, config)
+                claims, citations = _rows(job, judge, config)
             except (CitesiftError, sqlite3.Error):
                 raise
             except Exception as error:  # a fault of ours must cost one document, not the run
@@ -79,10 +79,10 @@ def _assessed(paper: DuePaper, standing: Standing) -> Row:
     return {"doc_id": paper.doc_id, "item_id": paper.item_id, "read_batch": paper.read_batch, **standing._asdict()}
 
 
-def _rows(job: Job, judge: SupportJudge, cache: Cache, config: Config) -> tuple[list[Row], list[Row]]:
+def _rows(job: Job, judge: SupportJudge, config: Config) -> tuple[list[Row], list[Row]]:
     due, works = job.paper, job.works
     texts = {
-        position: SourceText(record.title, sentences_held(cache, works.texts[position]))
+        position: SourceText(record.title, sentences_held(works.texts[position]))
         for position, source in works.sources.items()
         if (record := source.record) and position in works.texts
     }

@@ -26,7 +26,7 @@ async def abstracts_due(
 ) -> AsyncIterator[list[LookUp]]:
     """For each work that is found and has no text, the look-ups in their order."""
     with closing(Cache(scratch.state / CACHE_FILE)) as cache:
-        full_texts = FullTexts(config, cache, scratch.state / CACHE_FILE)
+        full_texts = FullTexts(config, cache)
         await full_texts.survey(pool)
     due = claims_backlog(
         scratch,

@@ -68,7 +68,7 @@ class Claiming:
             with closing(Cache(self._cache_path)) as cache:
                 self._abstracts = Abstracts(cache, cascade if self._config.online else None, self._today)
                 self.services_down = self._abstracts.failures
-                self._full_texts = FullTexts(self._config, cache, self._cache_path)
+                self._full_texts = FullTexts(self._config, cache)
                 await self._full_texts.survey(pool)
                 first, last = True, False
                 while not last:
@@ -98,7 +98,8 @@ class Claiming:
             if size:
                 self._meter.start()
                 self._meter.total = (self._meter.total or 0) + size
-                await feed(groups, self._work, workers=2)  # one group's abstracts come while another is judged
+                # One group's abstracts come while another is judged.
+                await feed(groups, self._work, lambda: 2 + self._pool.appetite() // GROUP)
                 await in_thread(self.committer.flush)
 
     async def _work(self, papers: list[DuePaper]) -> None:
@@ -111,7 +112,8 @@ class Claiming:
         if jobs := [job for job in jobs if job.standing != job.paper.before]:  # else it only waits, as before
             citations = sum(job.paper.sentences.count('"positions"') + len(job.works.texts) for job in jobs)
             seconds = self._config.limits.seconds + citations * _SECONDS_A_CITATION[self._config.model_depth]
-            judge = partial(judging.judge_claims, self._config, self._cache_path)
+            cache_path = self._cache_path if self._pool.is_local else None  # machines cannot share an SQLite file
+            judge = partial(judging.judge_claims, self._config, cache_path)
             for judged in await self._pool.run_chunk(judge, jobs, seconds=seconds, if_lost=judging.failure):
                 await self._keep(judged)
         self._meter.advance(len(papers))
@@ -142,7 +144,7 @@ class Claiming:
             if not source.record or paper.language not in MODEL_LANGUAGES:
                 continue
             if text := self._full_texts.of(source.record):
-                works.texts[position] = text
+                works.texts[position] = self._full_texts.whole(text)
             elif text := works.texts.get(position):
                 self._abstracts.keep(source.record, text)
             else:

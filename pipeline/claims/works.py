@@ -27,7 +27,7 @@ decode_sentences = msgspec.json.Decoder(list[Sentence]).decode
 
 
 class Text(NamedTuple):
-    """An abstract, or the key under which the cache holds a full text."""
+    """An abstract, or a full text: first its key in the cache, and for judging its sentences, one a line."""
 
     level: str
     origin: str  # the service, the index or the file

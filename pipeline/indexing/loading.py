@@ -13,6 +13,7 @@ from pipeline.indexing.converting import PROBLEMS_SHOWN, Converted, convert
 from pipeline.indexing.files import CutError
 from pipeline.indexing.steps import End, Part, Reading
 from pipeline.pool import Pool, WorkerLostError
+from pipeline.process_pool import ProcessPool
 from pipeline.progress import Meter
 from pipeline.stage import feed, in_thread
 from stages.read.document import ReadError, Status
@@ -64,9 +65,9 @@ class Loading:
                 async with turns.next():
                     await in_thread(partial(self._file, step.reading, await converting))
 
-        async with Pool(workers) as pool:
+        async with ProcessPool(workers) as pool:
             # Pieces wait their turn behind slower ones, and each file's end takes a place too.
-            await feed(steps, work, workers=2 * pool.size + 2)
+            await feed(steps, work, lambda: 2 * pool.appetite())
         return True
 
     async def _converted(self, pool: Pool, part: Part) -> Converted | ReadError:

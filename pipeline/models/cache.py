@@ -19,8 +19,10 @@ _PATIENCE_SECONDS = 60
 class Cache:
     """Values by a tuple of texts, of which only a hash is kept. Each `put` outlasts a kill."""
 
-    def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
+    def __init__(self, path: Path | None) -> None:
+        """Without a path, it lasts until it is closed."""
+        file = path or ":memory:"
+        self._database = sqlite3.connect(file, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             self._database.executescript("""
                 pragma journal_mode = wal; pragma synchronous = normal;

@@ -1,5 +1,6 @@
 """Files, folders and archives on this machine, as a stream of items."""
 
+import logging
 import os
 import stat
 import time
@@ -19,6 +20,9 @@ from pipeline.sources.unpack import Unpacker
 from stages.read.document import ReadError, Status
 from stages.read.read_as import ReadAs
 
+logger = logging.getLogger("citesift")
+
+_OWN_PAGE = b'<meta name="generator" content="citesift">'
 _SETTLED_NS = 2_000_000_000
 """Some file systems keep times to two seconds, so a younger file could change again and keep its signature."""
 
@@ -46,6 +50,8 @@ def walk(
                 folder = DiskFolder(node.path, limits, root)
                 children = [_Node(path, at, folder, name) for path, at, name in tree.children(node.path, node.place)]
                 waiting.extend(reversed(_without_companions(children, companions, known_signature)))
+            elif node.path != root and _is_own_page(node.path, status):
+                logger.info("Passed over %s, which citesift wrote.", node.place.path)
             else:
                 yield from _file_items(node, status, limits, known_signature, read_as)
         except OSError as error:
@@ -130,6 +136,14 @@ def _without_companions(
     if companions:
         companions.difference_update(node.folder.top / node.name for node in nodes)
     return kept
+
+
+def _is_own_page(path: Path, status: os.stat_result) -> bool:
+    """A report or a dossier quotes what was flagged, and would be flagged in turn."""
+    if path.suffix.lower() not in (".html", ".htm") or not stat.S_ISREG(status.st_mode):
+        return False
+    with path.open("rb") as file:
+        return _OWN_PAGE in file.read(1024)
 
 
 def _file_items(

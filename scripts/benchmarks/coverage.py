@@ -61,7 +61,8 @@ def of_review(rates: tuple[float, ...], papers: int, sensitivity: float, false_a
         flags = chance.random(real.shape) < np.where(real, sensitivity, false_alarms)
         samples = [chance.permutation(real[side])[:size] for side in (flags, ~flags)]
         errors = Errors(*(Side(int(each.sum()), int((~each).sum()), 0, len(each)) for each in samples))
-        interval = corrected(*(Flags(each.mean(), each.size, each.size) for each in (flags[-1], flags)), errors)
+        group, corpus = (Flags(each.mean(), each.size, each.size) for each in (flags[-1], flags))
+        interval = corrected(group, corpus, errors)
         assert interval
         return interval
 

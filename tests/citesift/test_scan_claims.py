@@ -174,7 +174,7 @@ def test_a_lost_worker_costs_one_document_until_the_next_run(audit, index, monke
 
     async def dying(pool, function, *arguments, seconds):
         if getattr(function, "func", None) is judging.judge_claims and "Poison" in repr(arguments):
-            raise WorkerLostError("its worker died with status -11", timed_out=False)
+            raise WorkerLostError("its worker died with status -11")
         return await run(pool, function, *arguments, seconds=seconds)
 
     with monkeypatch.context() as patch:

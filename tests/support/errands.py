@@ -10,7 +10,9 @@ def carry_out(tasks):
             os._exit(9)
         if task == "kill":
             os.kill(os.getpid(), 9)
-        if task == "hang":
+        if task == "eat":
+            tasks = [b"x" * 300_000_000]
+        if task in ("hang", "eat"):
             time.sleep(3600)
         if task == "print":
             print("noise on standard output", flush=True)

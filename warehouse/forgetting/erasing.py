@@ -18,9 +18,9 @@ from warehouse.kept import Shelf
 from warehouse.log_schema import BARS
 from warehouse.review.decisions import Entry, ReviewLog
 from warehouse.review.draws import Draw, draw_log
-from warehouse.schema import INTEGER, TEXT
+from warehouse.schema import FLAG, INTEGER, TEXT
 
-_GONE = pa.schema([("doc_id", TEXT), ("item_id", pa.uint64()), ("before", INTEGER), ("whole_item", pa.bool_())])
+_GONE: dict[str, pa.DataType] = {"doc_id": TEXT, "item_id": pa.uint64(), "before": INTEGER, "whole_item": FLAG}
 _OF_DOCUMENT = Change("exists (from gone g where g.doc_id = t.doc_id and t.batch < g.before)")
 _OF_ITEM = Change("exists (from gone g where g.item_id = t.item_id and whole_item and t.batch < g.before)")
 _NEW_SUSPECTS = Change(
@@ -46,7 +46,7 @@ def finish(warehouse: Warehouse) -> None:
     if not all(row.key in bars for row in plan.bars):
         warehouse.log.commit(log.BARRING, {BARS.name: BARS.of([asdict(row) for row in plan.bars])})
     with warehouse.workspace() as (database, scratch):
-        database.register("gone", pa.Table.from_pylist([asdict(each) for each in plan.documents], _GONE))
+        database.register("gone", pa.Table.from_pylist([asdict(each) for each in plan.documents], pa.schema(_GONE)))
         database.execute("set preserve_insertion_order = true")  # the files of a snapshot are sorted
         rewriter = SnapshotRewriter(database, scratch)
         for snapshot in reversed(warehouse.every_snapshot()):

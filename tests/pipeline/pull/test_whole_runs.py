@@ -8,7 +8,7 @@ from citesift import cli
 from citesift.exit_status import FailOn, status_of
 from pipeline import forecast, reading, versions
 from pipeline.analysis import Job
-from pipeline.pool import WorkerLostError
+from pipeline.pool import Loss, WorkerLostError
 from pipeline.pull.shelved import _item
 from tests.support.standins import ISSN, Fault, invented_papers, invented_works
 from tests.support.standins.papers import BODY_TEXT
@@ -144,7 +144,7 @@ def test_a_text_that_costs_its_worker_is_read_again_from_the_record():
     parts = {"record": Part("crossref", b"{}", "crossref_json"), "texts": (Part("pmc", b"<article/>"),)}
     kept = Kept(identity="doi:10.7777/1", source=SOURCE, record_id="10.7777/1", state=State.FETCHED, **parts)
     again = []
-    lost = reading._lost(again, Job(_item(kept), 1, kept.digest, "", None), WorkerLostError("it hung", timed_out=True))
+    lost = reading._lost(again, Job(_item(kept), 1, kept.digest, "", None), WorkerLostError("it hung", Loss.TIME))
     assert (lost.failures, again[0].item.kept.texts, again[0].digest) == ([], (), kept.digest)
     assert "it hung" in again[0].item.kept.note
 

@@ -7,7 +7,7 @@ import citesift
 from stages.errors import UsageError
 from tests.support.logged import INVENTED, RESOLVED, UNCHECKED, paper, planted, published
 from tests.support.reports import Written
-from tests.support.running import rows, write_lines
+from tests.support.running import command, rows, write_lines
 from warehouse.folder import Warehouse
 from warehouse.prevalence.tally import Alike, Tally
 from warehouse.report import words
@@ -229,3 +229,14 @@ def test_hostile_sizes_leave_the_report_small(store):
     assert len(report.tree.xpath("//*[@id='provisional']//li")) == MOST_ENTRIES
     assert len(report.table("journals-suspect-papers")) == MOST_JOURNALS + 1
     assert len(report.table("trend-suspect-papers")) <= 31
+
+
+def test_a_report_in_a_scanned_folder_is_no_paper(tmp_path):
+    papers, options = tmp_path / "papers", ("--warehouse", tmp_path / "out")
+    write_lines(papers / "a.jsonl", [{"id": "a", "text": "Cats sleep."}])
+    command("scan", papers, "--offline", *options)
+    command("report", "--output", papers / "report.html", *options)
+    command("report", "--document", "a", "--output", papers / "dossier.html", *options)
+    again = command("scan", papers, "--offline", *options)
+    assert again.err.count("which citesift wrote") == 2
+    assert rows(tmp_path / "out", "select source_id from documents") == [("a",)]

@@ -1,0 +1,1 @@
+"""The CPU stages on a Dask cluster. The warehouse and the services stay with the scan that uses it."""
