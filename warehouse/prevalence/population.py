@@ -1,10 +1,11 @@
 """The papers of one snapshot, in the groups that a user asked for."""
 
+import copy
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 import pyarrow as pa
 
@@ -17,7 +18,7 @@ from warehouse.manifest import manifest_of
 from warehouse.metadata import OVERRIDING
 from warehouse.prevalence.measures import Measure
 from warehouse.prevalence.tally import Alike, Tally
-from warehouse.schema import DOCUMENTS, TEXT, Column, Table
+from warehouse.schema import DOCUMENTS, INTEGER, TEXT, Column, Table
 from warehouse.sql import Database, quoted
 
 logger = logging.getLogger("citesift")
@@ -39,13 +40,22 @@ class Population:
             if name not in known:
                 raise unknown_name("column to group by", name, known)
         self._columns = [known[name] for name in self.by]
+        self._column_of = {name: f"by_{n}" for n, name in enumerate(self.by)}
+        self._warns = True
         keys = "".join(f", {'m' if name in own else 'p'}.{quoted(name)} as by_{n}" for n, name in enumerate(self.by))
         database.execute(f"""create table population as select p.* exclude (title, abstract, path) {keys}
                              from papers p left join metadata m using (doc_id)""")
 
+    def regrouped(self, **column_of: str) -> Self:
+        """The same papers, grouped by columns of `population`. It leaves it to the caller to tell what is pending."""
+        other = copy.copy(self)
+        other.by, other._column_of, other._warns = list(column_of), column_of, False
+        other._columns = [Column(name, INTEGER if name == "year" else TEXT, "") for name in column_of]
+        return other
+
     def keys(self, names: Sequence[str] | None = None) -> str:
         """The start of a select list that gives the group: by all its columns, or by some."""
-        return "".join(f"by_{self.by.index(name)}, " for name in (self.by if names is None else names))
+        return "".join(f"{self._column_of[name]}, " for name in (self.by if names is None else names))
 
     def groups(self) -> list[Group]:
         query = f"select {self.keys()} count(*) from population group by all order by all"
@@ -72,7 +82,7 @@ class Population:
 
     def warn_of_pending(self, measures: Sequence[Measure]) -> None:
         [(unchecked,)] = self.database.sql("select sum(unchecked) from population").fetchall()
-        if not (unchecked and any(measure.awaits_look_ups for measure in measures)):
+        if not (self._warns and unchecked and any(measure.awaits_look_ups for measure in measures)):
             return
         logger.warning("References still UNCHECKED: %s. Real ones resolve first, so rates run low.", f"{unchecked:,}")
         if self._triage != "off":
