@@ -28,14 +28,13 @@ _SEPARATOR = re.compile(
     r"(\s?[,;·•]\s?(?:(?:and|AND|&|und|et)\s)?|\s(?:and|AND|und|et|и|/)\s|\s?&\s?|(?<=[A-Z.])\s[ey]\s)"
 )
 _GROUP = re.compile(
-    r"\b(?:organi[sz]a[tcç]|associa[tcç]|asociaci|collaborat|consorti|committee|commission|comisi|comiss|comit[eé]|"
+    r"\W(?:organi[sz]a[tcç]|associa[tcç]|asociaci|collaborat|consorti|committee|commission|comisi|comiss|comit[eé]|"
     r"council|conse[ij]|institut|universi[td]|depart[ae]ment|minist[eèér]|societ|socied|société|agenc|foundation|"
     r"funda[cç]|administrat|federa[tlcç]|laborator|gover[nm]|gouvern|gobierno|secretar|investigators|contributors|"
-    r"developers|national|nacional|international|statisti|corporation|academ|program|initiative|research)"
-    r"|\b(?:group|team|network|project|cent(?:er|re|ro)s?|office|bureau|board|authority|services?|union|nations|"
+    r"developers|national|nacional|international|statisti|corporation|academ|program|initiative|research"
+    r"|(?:group|team|network|project|cent(?:er|re|ro)s?|office|bureau|board|authority|services?|union|nations|"
     r"college|panel|force|inc|ltd|gmbh|llc|company|alliance|study|trial|survey|world|health|library|fund|labs?|"
-    r"division|community|authors|consensus|european|american|united)\b",
-    re.I,
+    r"division|community|authors|consensus|european|american|united)\b)"
 )
 _INITIALS = re.compile(r"(?:-?(?:[^\W\d_](?:\.-?|-|$)|(?:Yu|Ya|Th|Ch|Ph|Zh|Sh|Kh|Md|Ma|Wm)\.))+")
 _GLUED = re.compile(r"(?<=\.)(?=[^\W\d_]{2,}(?![^\W\d_]*\.\S))|(?<=[a-z]{2})(?=[A-Z]{1,3}$|[A-Z]\.)")
@@ -64,13 +63,14 @@ def split_authors(text: str) -> Authors:
     by_semicolons = text.count(";") > omissions
     if _ROLE_HINT.search(text):
         text = _ASIDE.sub("", _ROLE.sub(";", text))
-    if _DIGIT.search(text) and not _GROUP.search(text):
+    if _DIGIT.search(text) and not holds_group_word(text):
         text = _STRAY_NUMBER.sub("", text)
     text = _STRAY.sub(" ", _SUFFIX.sub("", _DEGREE.sub("", text)))
     text = " ".join(text.split()).replace(" .", ".").replace(" -", "-").replace(".- ", ".-").lstrip(" .,;-–—")
     if text.islower() and text.isascii():
         text = " ".join(word if word in {"and", "et"} else word.title() for word in text.split())
-    pieces = _pieces(_LOST_COMMA.sub("., ", text))
+    # Where initials come first, as in "T. Berg, J. Liu, S. W. Lee", no comma was lost.
+    pieces = _pieces(text if text[1:2] == "." else _LOST_COMMA.sub("., ", text))
     names: list[Name] = []
     n = 0
     while n < len(pieces):
@@ -80,7 +80,7 @@ def split_authors(text: str) -> Authors:
             names += _inverted(piece, following)
             n += 2
         else:
-            names += _names_in(piece)
+            names += names_in(piece)
             n += 1
     return Authors(tuple(names), omissions > 0)
 
@@ -99,10 +99,14 @@ def _pieces(text: str) -> list[_Piece]:
     return pieces
 
 
+def holds_group_word(text: str) -> bool:
+    return bool(_GROUP.search(" " + text.lower()))
+
+
 @lru_cache(maxsize=20_000)
 def _is_group(piece: str) -> bool:
     words = piece.split()
-    return len(words) > 1 and bool(_GROUP.search(piece)) and not (len(words) == 2 and _is_initials(words[1]))
+    return len(words) > 1 and holds_group_word(piece) and not (len(words) == 2 and _is_initials(words[1]))
 
 
 def _same_group(left: str, right: str) -> bool:
@@ -117,7 +121,7 @@ def _role(word: str) -> str:
     return word_roles().get(word.lower().strip("."), "")[:1]
 
 
-def _is_title_word(word: str) -> bool:
+def is_title_word(word: str) -> bool:
     roles = word_roles().get(word.lower().strip("."), "")
     return len(word) > 2 and bool(roles) and "f" not in roles and "g" not in roles
 
@@ -161,7 +165,7 @@ def _is_inverted(piece: str, following: str, by_semicolons: bool) -> bool:
     if len(family) > 1 and any(_is_initials(word) and not (piece.isupper() and len(word) > 2) for word in family):
         return piece.isupper() and all(len(word) > 1 and "." not in word for word in family) and following[1:2] == "."
     core = [word for word in given if not (word.islower() and _is_particle(word))] or given
-    if len(core) > 1 and _is_initials(core[0]) and _is_title_word(core[-1]):
+    if len(core) > 1 and _is_initials(core[0]) and is_title_word(core[-1]):
         return True
     if all(map(_is_initials, core)) or by_semicolons:
         return True
@@ -172,7 +176,7 @@ def _is_inverted(piece: str, following: str, by_semicolons: bool) -> bool:
     if _is_initials(core[-1]):
         return _role(core[0]) != "f" or _role(family[-1]) == "f"
     # "Smith, John Paul" is one person, but "OpenAI, Josh Achiam" are two authors.
-    if _is_title_word(family[-1]) or not (family[-1].istitle() or piece.isupper() or _role(family[-1])):
+    if is_title_word(family[-1]) or not (family[-1].istitle() or piece.isupper() or _role(family[-1])):
         return False
     return _role(core[-1]) == "g" or (_role(family[-1]) == "f" and _role(core[-1]) != "f") or piece.isupper()
 
@@ -183,13 +187,13 @@ def _inverted(family: str, given: str) -> list[Name]:
     while len(words) > 1 and words[-1].islower() and _is_particle(words[-1]):
         particles.insert(0, words[-1])
         words = words[:-1]
-    if _is_initials(words[0]) and _is_title_word(words[-1]):  # the title's first words followed
+    if _is_initials(words[0]) and is_title_word(words[-1]):  # the title's first words followed
         words = list(takewhile(_is_initials, words))
     return _person([*particles, *([family] if family.isalpha() else _words(family))], words)
 
 
 @lru_cache(maxsize=20_000)
-def _names_in(piece: str) -> list[Name]:
+def names_in(piece: str) -> list[Name]:
     if _is_group(piece):
         return [] if piece.islower() else [Name(piece.strip(" ."), group=True)]
     if _is_caseless(piece):
@@ -198,6 +202,8 @@ def _names_in(piece: str) -> list[Name]:
     words = _words(piece)
     if len(words) < 2:
         return _single_word(piece.strip(" ."))
+    if words[-1] in ("Yu.", "Ma.") and (_role(words[0]) == "g" or _is_initials(words[0])):
+        return _person(words[-1:], words[:-1])  # a family name at the end of the list, and no Russian initial
     initials = [_is_initials(word) for word in words]
     if all(initials):  # a short family name in capitals, as in "LI Y" or "Y. LI"
         longest = max(range(len(words)), key=lambda n: ("." not in words[n][:-1], len(words[n].strip(".")) > 1, -n))
@@ -206,7 +212,7 @@ def _names_in(piece: str) -> list[Name]:
         return _written_out(words)
     if initials[0] or initials[-1]:
         return _with_initials(words, initials)
-    if words[-2].endswith(".") and not _is_particle(words[-2]) and _is_title_word(words[-1]):
+    if words[-2].endswith(".") and not _is_particle(words[-2]) and is_title_word(words[-1]):
         return _with_initials(words, initials)
     if initials.count(True) > 1 and len(words) > 4:  # "Smith J Jones K Lee": separators were lost
         return _with_initials(words, initials) if _role(words[0]) == "f" else _written_out(words)
@@ -243,7 +249,7 @@ def _written_out(words: list[str]) -> list[Name]:
     capitals = [word for word in words if word.isupper() and len(word.strip(".")) > 1 and "." not in word[:-1]]
     if capitals and capitals == words[: len(capitals)] != words and _role(words[-1]) in {"g", ""}:
         return _person(capitals, words[len(capitals) :])  # "BARONE Robert"
-    if all(map(_is_title_word, words)):
+    if all(map(is_title_word, words)):
         is_proper = all(not word.islower() or len(word) < 4 for word in words) and len(words) <= 4
         return [Name(" ".join(words).strip("."), group=True)] if is_proper else []
     start = len(words) - 1

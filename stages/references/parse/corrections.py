@@ -23,6 +23,7 @@ _EDITION = re.compile(
     r"|\d+ ?(?:pp|vols)\b|[Ii]n [A-Z][a-z]+(?:ish|ese|an|ch)\))"
     r"| (?:[Ll]ast accessed|Ph\.? ?D\.? ?[Tt]hesis)"
 )
+_MAY_HOLD_REMARK = re.compile(r"[.,(\[] ?\w")
 _WITHIN_BOOK = re.compile(r"(?<=[a-z]{2})[.?] In:? (?=[A-Z])(?!Vi[tv]|Si[lt])")
 _ENDS_IN_PART_NUMBER = re.compile(r"[.:,] (?:Part )?[IVX]{1,5}\. $")
 _PART_NUMBER = re.compile(r"\. (?:Part )?[IVX]{1,5}\. [A-Z]")
@@ -54,7 +55,7 @@ def corrected(segments: list[Segment]) -> list[Segment]:
         segments[n : n + 1] = [(Part.TITLE, title[:cut]), (rest, title[cut:])]
     elif not has_venue and Part.PUBLISHER in parts and (book := _WITHIN_BOOK.search(title, 8)):
         segments[n : n + 1] = [(Part.TITLE, title[: book.start() + 1]), (Part.CONTAINER, title[book.end() :])]
-    elif remark := _REMARK.search(title, 8) or _EDITION.search(title, 8):
+    elif remark := remark_in(title):
         segments[n : n + 1] = [(Part.TITLE, title[: remark.start()]), (Part.OTHER, title[remark.start() :])]
     elif (
         Part.PUBLISHER not in parts
@@ -68,6 +69,13 @@ def corrected(segments: list[Segment]) -> list[Segment]:
     elif not has_source and (venue := _CLOSING_VENUE.search(title, 8)):
         segments[n : n + 1] = [(Part.TITLE, title[: venue.start(1)]), (Part.CONTAINER, venue[1])]
     return segments
+
+
+def remark_in(title: str) -> re.Match[str] | None:
+    """Where an edition, a translator or the like follows the title proper."""
+    if _MAY_HOLD_REMARK.search(title) or "ast accessed" in title or "hesis" in title:
+        return _REMARK.search(title, 8) or _EDITION.search(title, 8)
+    return None
 
 
 def _with_journal(segments: list[Segment]) -> list[Segment]:

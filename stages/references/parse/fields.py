@@ -53,7 +53,7 @@ def gather(segments: list[Segment]) -> Fields:
     return Fields(
         authors=authors,
         editors=parts[Part.EDITORS][0] if parts[Part.EDITORS] else "",
-        title=_title(title) if title else None,
+        title=bare_title(title) if title else None,
         journal=_venue(parts[Part.JOURNAL]),
         container=_venue(parts[Part.CONTAINER]),
         year=_year(segments),
@@ -88,7 +88,7 @@ def _trim(text: str) -> str | None:
     return core
 
 
-def _title(text: str) -> str | None:
+def bare_title(text: str) -> str | None:
     title = _trim(text)
     return _MEDIUM.sub("", title) or None if title else None
 
@@ -98,7 +98,6 @@ def _venue(texts: list[str]) -> str | None:
     return bare_venue(venue) if venue else None
 
 
-@lru_cache(maxsize=20_000)
 @lru_cache(maxsize=20_000)
 def bare_venue(venue: str) -> str | None:
     """The name alone, without "In:" before it or "[Internet]" after it."""

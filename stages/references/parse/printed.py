@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from stages.references.parse.authors import split_authors
+from stages.references.parse.authors import Authors, split_authors
 from stages.references.parse.clean import (
     clean,
     holds_second_reference,
@@ -12,13 +12,17 @@ from stages.references.parse.clean import (
     without_label,
     without_signal,
 )
+from stages.references.parse.common_styles import common_fields
 from stages.references.parse.corrections import corrected
-from stages.references.parse.fields import gather
+from stages.references.parse.fields import Fields, gather
 from stages.references.parse.kinds import Clues, kind_of
 from stages.references.parse.legal_styles import legal_segments
+from stages.references.parse.name_lists import opening_names
 from stages.references.parse.printed_ids import PrintedIds, find_ids
 from stages.references.parse.segments import trained_segmenter
 from stages.references.reference import Kind, Reference
+
+_AFTER_NAMES = " .,:;([“‘\"'"
 
 
 def prepare(raw: str) -> PrintedIds:
@@ -41,8 +45,7 @@ def parse_with_clues(raw: str) -> tuple[Reference, Clues]:
     """The fields, without the kind, and what else tells the kind."""
     ids = prepare(raw)
     text = without_signal(ids.text)
-    fields = gather(legal_segments(text) or corrected(trained_segmenter().segments(text)))
-    authors = split_authors(fields.authors)
+    fields, authors = _read(text)
     reference = Reference(
         raw=raw,
         title=fields.title,
@@ -63,3 +66,14 @@ def parse_with_clues(raw: str) -> tuple[Reference, Clues]:
     )
     contained, edited, placed = bool(fields.container), bool(fields.editors), bool(fields.place)
     return reference, Clues(text, fields.beside_title.lower(), contained, edited, placed)
+
+
+def _read(text: str) -> tuple[Fields, Authors]:
+    listed = opening_names(text)
+    if listed and (fields := common_fields(text, listed.end)):
+        return fields, listed.authors
+    skipped = listed.last_two_start if listed else 0
+    fields = gather(legal_segments(text) or corrected(trained_segmenter().segments(text, skipped)))
+    if listed and fields.authors.rstrip(_AFTER_NAMES) == text[: listed.end].rstrip(_AFTER_NAMES):
+        return fields, listed.authors
+    return fields, split_authors(fields.authors)

@@ -40,11 +40,13 @@ class Segmenter:
         self._tagger: Any = pycrfsuite.Tagger()
         self._tagger.open_inmemory(model)
 
-    def segments(self, text: str) -> list[Segment]:
-        pieces = WORD.split(text)
+    def segments(self, text: str, skipped: int = 0) -> list[Segment]:
+        """The first `skipped` characters are known to be of one part with the word that follows them."""
+        pieces = WORD.split(text[skipped:])
         if len(pieces) == 1:
             return []
         labels = self._labels(Words(pieces[1::2], pieces[::2]))
+        pieces[0] = text[:skipped] + pieces[0]
         starts = [n for n, label in enumerate(labels) if n == 0 or label[1:] != labels[n - 1][1:]]
         # Each stretch keeps the punctuation on both sides, which belongs to neither neighbour for certain.
         return [

@@ -1,0 +1,220 @@
+"""References that fit a common style from end to end, which patterns read far faster than the model.
+
+A pattern answers only when the text can be read in one way. Anything else is left to the model.
+"""
+
+import re
+from functools import lru_cache
+
+from lexicons.parsing import word_roles
+from stages.references.parse import signs
+from stages.references.parse.corrections import remark_in
+from stages.references.parse.fields import Fields, bare_title
+from stages.references.parse.kinds import is_known_journal
+from stages.references.parse.printed_ids import ARXIV_MARK, MARKS
+from stages.references.reference import Kind
+
+_YEAR = r"(?:1[89]|20)\d\d"
+_MONTH = r"(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}+\.?"
+_DATE = rf"(?:(?:\d\d?(?:[–-]\d\d?)? )?{_MONTH} )?(?P<year>{_YEAR})[a-z]?"
+_PAGES = r"(?P<page>[A-Za-z]{0,4}\d++)(?: ?[–-] ?(?P<last_page>[A-Za-z]?\d++))?+"
+_PROPER_NAME = r"[A-Z](?:[^\W\d]++|[ &/-]|\.(?=[a-z])|, Inc\.?)++"
+# Identifiers, links, and the pages on which the work is cited
+_END = rf"(?:[ .,{MARKS}]|\( *+(?=[{MARKS}])|URL|\[(?:PubMed|Cross[Rr]ef)\])*+(?:(?<=\. )\d\d?(?:, \d\d?)*+)?$"
+
+_AFTER_AUTHORS = re.compile(
+    rf"(?:[.,]? \(?(?P<year>{_YEAR})[a-z]?(?:\)[.,:]?|[.:]|(?= [A-Z]))|[.:]|(?<=\.)|(?P<comma>,)) "
+)
+_TITLE = re.compile(
+    rf"[“\"‘](?P<quoted>[^“”\"‘{MARKS}]{{8,}}?)(?:[,.][”\"’]|(?<=\?)[”\"’]|[”\"’][,.]) ++"
+    rf"|(?P<plain>(?![a-z]++ )[^\W_](?:[^.?!“”\"{MARKS}]++|\.(?=[a-z\d])|(?<= [A-Z])\.(?= [a-z]{{4}})"
+    r"|[?!](?! In | arXiv))++[.?!]?)(?: ++|$)"
+)
+_JOURNAL = (
+    r"(?![a-z]++ |[Vv]ol\b)[A-Za-z](?:[^\W\d]++|[&'’/-]|\([^\d()]++\)"
+    rf"|\.? (?!{_MONTH} \d|[Vv]ol\b|pp?\b|pages)(?=[^\W\d]|[&(]))++(?!(?<= [A-Z])\d)"
+)
+_IN_JOURNAL = re.compile(
+    rf"(?:(?P<venue>{_JOURNAL})[.,]?+ *+)?+(?:[{MARKS}] *+[.,] )?"
+    # "1999 Oct 15;" or "(1999) "
+    rf"(?:\(?(?P<first_year>{_YEAR})[a-z]?(?: {_MONTH}(?: \d\d?)?)?(?:[;,] ?|\) (?=\d)))?"
+    # "286(5439)" or "vol. 286, no. 5439"
+    rf"(?:(?:[Vv]ol\. )?(?!{_YEAR})(?P<volume>\d{{1,4}}+)(?!\d)"
+    rf"(?:(?: ?\((?!{_YEAR})|, [Nn]o\. )(?P<issue>\d++(?:[–-]\d\d?)?)\)?)?"
+    # ":509-512", ", pp. 509-512" or " (1999) 509"
+    rf"(?:(?: \((?P<middle_year>{_YEAR})\)[:,]?|[:,]) ?(?:pp?\. ?)?(?!{_YEAR}[a-z]?\.){_PAGES})?(?:,? (?=[\w(]))?)?"
+    rf"(?:(?<!\d)\(?{_DATE}\)?)?{_END}"
+)
+# Full stops belong to the name only in a row of abbreviations, and commas only when the pages show where it ends.
+_PROCEEDINGS = (
+    rf"[A-Z\d](?:[^.,(){MARKS}]++|\((?!pp)[^()]++\)|\.(?<![a-z]{{7}}\.)(?= [A-Z][a-z]{{1,7}}\.)|(?<=Proc)\."
+    r"|,(?! (?:pp\.|pages|vol))(?=[^.]*, (?:pp\.|pages) ))++"
+)
+_IN_PROCEEDINGS = re.compile(
+    r"(?:[Ii]n:? (?:(?P<editors>[^\d():]+?)(?: \([Ee]ds?\.\)|, editors?), )?)?+"
+    rf"(?P<venue>{_PROCEEDINGS})"
+    rf"(?:\.?, vol(?:ume|\.) (?P<volume>\d{{1,4}}+)(?: of {_PROPER_NAME})?)?"
+    rf"(?:(?:\.?, | \()(?:pp\.?|pages) ?{_PAGES}\)?(?P<place>(?:, (?!{_MONTH} \d){_PROPER_NAME}){{1,3}})?)?"
+    rf"(?:(?<=[\d)])\. (?P<publisher>{_PROPER_NAME}))?"
+    rf"(?:\.?,? \(?{_DATE}\)?(?:\. (?!URL)(?P<last_publisher>{_PROPER_NAME}))?)?{_END}"
+)
+_IMPRINT = re.compile(
+    r"(?:(?P<place>[A-Z][a-z]++(?: [A-Z][a-z]++)?(?:, [A-Z]{2})?): )?"
+    rf"(?P<publisher>{_PROPER_NAME})(?:[,;] (?P<year>{_YEAR})[a-z]?)?{_END}"
+)
+_BEFORE_YEAR = re.compile(rf"([^,]++)(?<!\d), ({_YEAR})[a-z]?\.?")
+_PLAIN_NAME = re.compile(r"(?:[^.:]|: (?=[A-Z][a-z]+ [A-Z(]))*+(?<![\d])")
+_NOTHING_MORE = re.compile(_END)
+_ACRONYM = re.compile(r"[A-Z][A-Za-z]{0,4}[A-Z]{2}\b")
+_ARXIV_WORDS = ("arxiv", "corr", "preprint")
+_LONGEST_CHARS = 700
+_LONGEST_VENUE_WORDS = 11
+
+
+def common_fields(text: str, start: int) -> Fields | None:
+    """The fields that follow the authors, who end at `start`."""
+    lead = _AFTER_AUTHORS.match(text, start) if len(text) - start < _LONGEST_CHARS else None
+    if not lead:
+        return None
+    year, rest = lead["year"], text[lead.end() :]
+    head = _TITLE.match(rest)
+    fields = _titled(head, year) if head and (head["quoted"] or not lead["comma"]) else None
+    # In "Smith, A. J. Chem. Phys." the last initial may be the journal's.
+    if not fields and lead[0] != ". " and not text.endswith("J. ", 0, lead.end()):
+        fields = _untitled(rest, year)
+    if fields and year:
+        fields.beside_title = f". {year}. {fields.beside_title}"
+    return fields
+
+
+def _titled(head: re.Match[str], year: str | None) -> Fields | None:
+    title, source = head["quoted"] or head["plain"], head.string[head.end() :]
+    if " " not in title or remark_in(title) or title.endswith("ollaboration."):
+        return None
+    fields: Fields | None
+    if _NOTHING_MORE.match(source):
+        dated = None if year else _BEFORE_YEAR.fullmatch(title)
+        if not dated:
+            return None
+        title, source, fields = dated[1], f"{dated[2]}. {source}", Fields(year=int(dated[2]))
+    elif source.startswith(("In ", "In: ", "in ")):
+        fields = _in_proceedings(source, year)
+    else:
+        fields = _in_journal(source, year) or _in_proceedings(source, year) or _from_publisher(source, year)
+        if (fields and fields.publisher and "(" in title) or _may_end_in_venue(title):
+            return None
+    if fields:
+        fields.title, fields.beside_title = bare_title(title), f". {source}"
+    return fields
+
+
+def _may_end_in_venue(title: str) -> bool:
+    """As in "Is it evolvable? Nature. 2008" or "Damage to DNA, Free Radical Bio. Med."."""
+    start = max(title.rfind("? "), title.rfind("! "), title.rfind(", "))
+    if start < 0:
+        return title.count(" ") == 1 and word_roles().get(title.split()[1].rstrip(".").lower(), "")[:1] == "v"
+    words = title[start + 2 :].split()
+    if title[start] == ",":
+        return len(words) < 5 and all(map(str.istitle, words))
+    return _reads_as_name(words)
+
+
+def _reads_as_name(words: list[str]) -> bool:
+    return len(words) <= _LONGEST_VENUE_WORDS and not any(len(word) > 3 and word.islower() for word in words)
+
+
+def _untitled(source: str, year: str | None) -> Fields | None:
+    """Chemistry and physics go from the authors straight to the journal."""
+    fields = _in_journal(source, year)
+    if not (fields and fields.journal and fields.pages and _reads_as_name(fields.journal.split())):
+        return None
+    fields.beside_title = f". {source}"
+    return fields
+
+
+def _in_journal(source: str, year: str | None) -> Fields | None:
+    found = _IN_JOURNAL.match(source)
+    if not found:
+        return None
+    years = list(filter(None, (year, *found.group("first_year", "middle_year", "year"))))
+    venue, volume, issue = (found["venue"] or "").rstrip(" .") or None, found["volume"], found["issue"]
+    pages = _pages(found)
+    if len(years) != 1 or not (_is_journal(venue, bool(pages)) if venue else source[0] in MARKS and not volume):
+        return None
+    if venue and ARXIV_MARK in source and not volume and venue.lower().startswith(_ARXIV_WORDS):
+        venue = None
+    return Fields(
+        journal=venue, year=int(years[0]), volume=volume, issue=issue and issue.replace("–", "-"), pages=pages
+    )
+
+
+def _in_proceedings(source: str, year: str | None) -> Fields | None:
+    found = _IN_PROCEEDINGS.match(source)
+    if not found or bool(year) == bool(found["year"]) or not _is_conference(found["venue"], found.start("venue") > 0):
+        return None
+    return Fields(
+        editors=found["editors"] or "",
+        container=found["venue"].strip(),
+        year=int(year or found["year"]),
+        volume=found["volume"],
+        pages=_pages(found),
+        publisher=(found["publisher"] or found["last_publisher"] or "").rstrip(" .") or None,
+        place=found["place"] and found["place"].strip(", "),
+    )
+
+
+def _from_publisher(source: str, year: str | None) -> Fields | None:
+    found = _IMPRINT.match(source)
+    if not found or bool(year) == bool(found["year"]):
+        return None
+    place, publisher = found.group("place", "publisher")
+    if not (word_roles().get(place.split()[-1].lower(), "")[:1] == "l" if place else _is_publisher(publisher)):
+        return None
+    return Fields(year=int(year or found["year"]), publisher=publisher.rstrip(" ."), place=place)
+
+
+def _pages(found: re.Match[str]) -> str | None:
+    first, last = found.group("page", "last_page")
+    return f"{first}-{last}" if last else first
+
+
+@lru_cache(maxsize=20_000)
+def _is_journal(name: str, has_pages: bool) -> bool:
+    """Not if the name may be a publisher's or a remark, or may start with the end of the title."""
+    if has_pages and is_known_journal(name):
+        return True
+    if ". " in name and not _is_abbreviated(name):
+        return False
+    lower = name.lower()
+    if signs.JOURNAL.search(lower) or signs.PREPRINT.search(lower):
+        return has_pages or not signs.PUBLISHER.search(lower)
+    is_something_else = signs.CONFERENCE.search(lower) or signs.GREY[Kind.WEB].search(lower)
+    return (has_pages or is_known_journal(name)) and not is_something_else
+
+
+def _is_abbreviated(name: str) -> bool:
+    """Whether each full stop follows a word that is typical of venues, the first of them early on."""
+    words, roles = name.split(), word_roles()
+    return "." in words[0] + words[1] and all(
+        word == "J." or (word.istitle() and roles.get(word[:-1].lower(), "")[:1] == "v")
+        for word in words
+        if word[-1] == "."
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _is_conference(name: str, follows_in: bool) -> bool:
+    lower = name.lower()
+    if follows_in:
+        return bool(_ACRONYM.match(name) or signs.CONFERENCE.search(lower))
+    return (
+        _PLAIN_NAME.fullmatch(name) is not None
+        and bool(signs.CONFERENCE.search(lower))
+        and not signs.JOURNAL.search(lower)
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _is_publisher(name: str) -> bool:
+    lower = name.lower()
+    return bool(signs.PUBLISHER.search(lower)) and not (is_known_journal(name) or signs.JOURNAL.search(lower))

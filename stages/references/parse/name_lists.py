@@ -1,0 +1,91 @@
+"""Lists of authors that keep to one of the usual forms from the first name to the last, and need no guessing."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lexicons.parsing import word_roles
+from stages.name import Name
+from stages.references.parse.authors import Authors, holds_group_word, is_title_word, names_in
+
+_WORD = r"(?:[OD]['’])?+[A-ZÀ-ž](?:[a-zß-ž]-?+[A-Z]?+)++(?<![A-Z-])"  # also O'Neil, McCulloch and Al-Rfou
+_PARTICLES = r"(?:(?:v[ao]n|de[lnr]?|d[aiu]|dos|te[nr]|l[ae]) )*+"
+_FAMILY = rf"{_PARTICLES}{_WORD}(?: {_WORD})?+"
+_INITIALS = r"[A-ZÀ-Þ]\.(?:[ -]?[A-ZÀ-Þ]\.)*+"
+# The full stop after a lone initial may end the list, so it is left to what follows.
+_CLOSING_INITIALS = rf"{_INITIALS}(?:(?=,| \()|(?<=\..\.)|(?<=\. .\.))"
+_BARE_INITIALS = r"[A-Z](?:-?[A-Z]){0,2}+(?!\. ?[A-Z]\.| (?!et al|and )[^\W\d])"
+_SEPARATOR = re.compile(r",? (?:and|&) |[,;] ")
+_BEFORE_INITIALS = re.compile(r" (?=[A-ZÀ-Þ](?![a-zß-ž'’]))")
+_ABBREVIATION = re.compile(r"\. \w+[.,:]|\.,? \d+[,; ]|(?: [A-Z]\w*)*,? \d")
+_NEXT_WORD = re.compile(r"\. ([\w-]+)")
+
+
+class NameList(NamedTuple):
+    authors: Authors
+    end: int
+    last_two_start: int  # where the last name but one starts
+
+
+def _list_of(name: str) -> re.Pattern[str]:
+    return re.compile(rf"((?:(?:^|(?!^)(?:{_SEPARATOR.pattern}))({name})(?![\w'’-]))++)(,? (?:and )?et al\b\.{{0,2}})?")
+
+
+def _inverted(pieces: list[str], _following: str) -> list[Name]:
+    return list(map(Name, pieces[::2], pieces[1::2]))
+
+
+def _initials_last(pieces: list[str], following: str) -> list[Name]:
+    names = [Name(*_BEFORE_INITIALS.split(piece, 1)) for piece in pieces]
+    if len(names) == 1 and not names[0].given.isalpha() and not following.startswith((",", " (")):
+        return []
+    if len(names) == 1 and len(names[0].given) == 1 and (word := _NEXT_WORD.match(following)):
+        # "Lindahl T. Instability" is a name and a title, but "Michael I. Jordan" is a name.
+        return names if is_title_word(word[1]) and "g" not in word_roles().get(names[0].family.lower(), "") else []
+    return names
+
+
+def _given_first(pieces: list[str], following: str) -> list[Name]:
+    if _ABBREVIATION.match(following) and pieces[-1].startswith(("J. ", "Z. ")):  # "J. Chem. Phys."
+        return []
+    first = pieces[0].partition(" ")[0]
+    if len(pieces) == 1 and first[-1] != "." and "g" not in word_roles().get(first.lower(), ""):
+        return []
+    names: list[Name] = []
+    for piece in pieces:
+        given, _, family = piece.rpartition(" ")
+        if is_title_word(family) and (len(pieces) == 1 or not _opens_like_name(piece, given)):
+            return []
+        if " " not in given or given[-1] == "." or given[-2] == " ":
+            names.append(Name(family, given))
+        elif found := names_in(piece):
+            names += found
+        else:
+            return []
+    return names
+
+
+def _opens_like_name(piece: str, given: str) -> bool:
+    """Neither "Smith J. Learning" nor "Deep Learning" does."""
+    return piece[1] == "." or not (given[-1] == "." or is_title_word(given.partition(" ")[0]))
+
+
+_FORMS: tuple[tuple[re.Pattern[str], Callable[[list[str], str], list[Name]]], ...] = (
+    (_list_of(rf"{_FAMILY}, {_INITIALS}"), _inverted),
+    (_list_of(rf"{_FAMILY} (?:{_CLOSING_INITIALS}|{_BARE_INITIALS})"), _initials_last),
+    (_list_of(rf"{_INITIALS} {_FAMILY}"), _given_first),
+    (_list_of(rf"(?:{_WORD} |[A-Z]{{1,2}} |{_INITIALS} ){{1,4}}{_PARTICLES}{_WORD}"), _given_first),
+)
+
+
+def opening_names(text: str) -> NameList | None:
+    """The people with whom the text starts. What follows may be more authors, written in some other way."""
+    for pattern, read in _FORMS:
+        if not (found := pattern.match(text)):
+            continue
+        pieces = _SEPARATOR.split(found[1])
+        if (names := read(pieces, text[found.end() :])) and not holds_group_word(found[1]):
+            pieces_in_name = 2 if read is _inverted else 1
+            start = text.rfind(pieces[-2 * pieces_in_name], 0, found.start(2)) if len(names) > 2 else 0
+            return NameList(Authors(tuple(names), bool(found[3])), found.end(), start)
+    return None
