@@ -5,7 +5,7 @@ import asyncio
 from pipeline.config import Config
 from pipeline.progress import Meter
 from pipeline.resolution import Resolution
-from pipeline.resolving import PAUSE_SECONDS, Resolving, has_ended
+from pipeline.resolving import Resolving, has_ended
 from pipeline.services.cascade import Cascade
 from pipeline.services.notices import refresh
 from pipeline.services.plan import has_open_questions
@@ -36,7 +36,7 @@ class Consulting:
         size = 0
         async with self._tasks:
             while self._early:
-                self._early = not await has_ended(matching, 0 if size == _EARLY_ROUND else PAUSE_SECONDS)
+                self._early = not await has_ended(matching, 0 if size == _EARLY_ROUND else self._resolving.pause)
                 passed_over = self._in_flight | self._left_open if self._early else set(self._in_flight)
                 await in_thread(self._resolving.flush)  # so that all which has landed is no longer due
                 limit = _EARLY_ROUND if self._early else None

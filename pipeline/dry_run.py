@@ -27,9 +27,8 @@ from pipeline.scan_plan import ScanPlan, plan_scan
 from pipeline.services.cascade import Cascade
 from pipeline.services.exchange import CouldNotAskError
 from pipeline.stage import interruptibly, until
-from stages.references.coverage import NEVER_ASKED
 from warehouse import log, metadata
-from warehouse.backlog import REMOTELY, backlog
+from warehouse.backlog import REMOTELY
 from warehouse.errors import storage_errors
 from warehouse.folder import Warehouse
 from warehouse.kept import State
@@ -112,7 +111,7 @@ async def _rehearse(
                 group.create_task(sample.draw_from_what_is_listed())
             task = group.create_task(reading.run(pool, shelved, sample=sample))
             group.create_task(resolving.locally(pool, task, progress.meter("Matching", "references")))
-        with backlog(scratch, resolving.basis, REMOTELY, never_asked=list(NEVER_ASKED), chunk=1000) as (size, chunks):
+        with resolving.backlog(REMOTELY, chunk=1000) as (size, chunks):
             for chunk in chunks:
                 await asyncio.sleep(0)  # so that Ctrl-C is heeded
                 for outgoing in chain.from_iterable(tally.add_due(due, resolving.basis) for due in chunk):

@@ -10,13 +10,11 @@ from pipeline.config import Config
 from pipeline.estimate import DOLLARS_A_CREDIT, Estimate, Tally
 from pipeline.progress import Meter
 from pipeline.pull.corpora import Corpora
+from pipeline.resolving import Resolving
 from pipeline.services.cascade import Cascade
 from pipeline.services.keys import api_key, key_variable
 from pipeline.stage import in_thread
-from stages.references.coverage import NEVER_ASKED
-from warehouse.backlog import REMOTELY, backlog
-from warehouse.due import Basis
-from warehouse.folder import Warehouse
+from warehouse.backlog import REMOTELY
 
 logger = logging.getLogger("citesift")
 
@@ -49,14 +47,14 @@ def advice(estimate: Estimate) -> Iterator[str]:
 
 
 async def warn_if_long(
-    warehouse: Warehouse, config: Config, basis: Basis, cascade: Cascade, corpora: Corpora, reading: Meter
+    config: Config, resolving: Resolving, cascade: Cascade, corpora: Corpora, reading: Meter
 ) -> None:
     def estimate(tally: Tally) -> Estimate:
         # Whole papers come in random order, so the head of the backlog is a fair sample of it.
-        with backlog(warehouse, basis, REMOTELY, never_asked=list(NEVER_ASKED), chunk=_SAMPLE) as (size, chunks):
+        with resolving.backlog(REMOTELY, _SAMPLE) as (size, chunks):
             sample = list(islice(chain.from_iterable(chunks), _SAMPLE))
         for due in sample:
-            list(tally.add_due(due, basis, size / len(sample) / (reading.share or 1)))
+            list(tally.add_due(due, resolving.basis, size / len(sample) / (reading.share or 1)))
         return tally.estimate()
 
     waited = 0.0

@@ -52,7 +52,7 @@ class Reading:
         stop: threading.Event,
         meter: Meter,
     ) -> None:
-        self.committer = log.Committer(warehouse.log, log.READING, rows=20_000, seconds=10)
+        self.committer = log.Committer(warehouse.log, log.READING, rows=40_000, seconds=10)
         self.read = self.failed = self.removed = self._skipped = self._failed_as_before = 0
         self.failures: list[Failure] = []
         self._sources, self._exclude, self._config = sources, exclude, config

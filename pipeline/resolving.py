@@ -2,9 +2,10 @@
 
 import asyncio
 import threading
+import time
 import uuid
 from collections.abc import Awaitable, Callable, Collection
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from datetime import date
 from functools import partial
 
@@ -18,20 +19,23 @@ from pipeline.stage import feed, in_thread
 from stages.references.coverage import NEVER_ASKED
 from stages.references.evidence import INDEX
 from warehouse import found_works, log
-from warehouse.backlog import AS_LISTED, LOCALLY, backlog
+from warehouse.backlog import AS_LISTED, LOCALLY, Backlog, backlog
 from warehouse.due import Basis, Due
 from warehouse.folder import Warehouse
+from warehouse.hints import Hint
 from warehouse.log_schema import RESOLUTIONS
+from warehouse.segments import last_batch
 
 _CHUNK = 250
 _ROWS_A_HAND_OVER = 50
 PAUSE_SECONDS = 30
+_PAUSE_OVER_SEARCH = 10
 
 
 class Resolving:
     def __init__(self, warehouse: Warehouse, config: Config, index: IndexInUse | None, today: date) -> None:
         self._warehouse, self._config, self._index = warehouse, config, index
-        self._committer = log.Committer(warehouse.log, log.RESOLVING, rows=20_000, seconds=60)
+        self._committer = log.Committer(warehouse.log, log.RESOLVING, rows=40_000, seconds=60)
         self._waiting_rows: list[Row] = []
         self._handing_over = threading.Lock()
         self.notices_taken = asyncio.Event()
@@ -46,6 +50,15 @@ class Resolving:
             seed=config.seed,
             triage=config.triage,
         )
+        self._search_seconds = 0.0
+        # Keyed by the rules, since they say which kinds of work are never asked about.
+        self._hint = Hint(warehouse, "resolved-through", dict[str, int])
+        self._resolved_through = (self._hint.read() or {}).get(self.basis.rules, 0)
+
+    @property
+    def pause(self) -> float:
+        """Between rounds. In a large warehouse, finding what is due must not take the time from doing it."""
+        return max(PAUSE_SECONDS, _PAUSE_OVER_SEARCH * self._search_seconds)
 
     def flush(self) -> None:
         self._hand_over()
@@ -81,8 +94,12 @@ class Resolving:
 
         last = False
         while not last:
-            last = await has_ended(reading, PAUSE_SECONDS)
+            last = await has_ended(reading, self.pause)
+            committed = last_batch(self._warehouse.log.segments(log.READING))
             await self.drain(LOCALLY, work, pool.appetite, meter)
+            if self._index and self._config.triage != "only" and INDEX not in self.failures:
+                self._resolved_through = committed
+                await in_thread(partial(self._hint.write, {self.basis.rules: committed}))
         if not self._config.online:
             await self.take_notices_from_index()
         meter.end()
@@ -105,6 +122,20 @@ class Resolving:
             if rows:
                 self._committer.add({RESOLUTIONS.name: RESOLUTIONS.of(rows)})
 
+    def backlog(
+        self, condition: str, chunk: int, limit: int | None = None, listed: Collection[str] = ()
+    ) -> AbstractContextManager[Backlog]:
+        return backlog(
+            self._warehouse,
+            self.basis,
+            condition,
+            never_asked=list(NEVER_ASKED),
+            chunk=chunk,
+            limit=limit,
+            listed=listed,
+            resolved_through=self._resolved_through,
+        )
+
     async def drain(
         self,
         condition: str,
@@ -115,17 +146,10 @@ class Resolving:
         listed: Collection[str] = (),
         chunk: int = _CHUNK,
     ) -> int:
-        due = backlog(
-            self._warehouse,
-            self.basis,
-            condition,
-            never_asked=list(NEVER_ASKED),
-            chunk=chunk,
-            limit=limit,
-            listed=listed,
-        )
+        due, started = self.backlog(condition, chunk, limit, listed), time.monotonic()
         with ExitStack() as stack:
             size, chunks = await in_thread(lambda: stack.enter_context(due))
+            self._search_seconds = time.monotonic() - started
             if size:
                 meter.start()
                 meter.total = (meter.total or 0) + size

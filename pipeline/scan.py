@@ -23,7 +23,7 @@ from pipeline.progress import Progress
 from pipeline.pull.corpora import Corpora
 from pipeline.pull.source import Period, Remote
 from pipeline.reading import Reading
-from pipeline.resolving import Resolving
+from pipeline.resolving import Resolving, has_ended
 from pipeline.sample import Sample, require_own_warehouse
 from pipeline.scan_plan import ScanPlan, plan_scan
 from pipeline.stage import in_thread, interruptibly, until
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger("citesift")
 
 PUBLISH_SECONDS = 15 * 60
+_PAUSE_OVER_PUBLISHING = 4
 
 
 def scan(
@@ -101,8 +102,11 @@ class _Run:
         await until(self._stop, self._stages())
 
     async def _publish_until_done(self, last_stage: "asyncio.Task[None]") -> None:
-        while not (await asyncio.wait([last_stage], timeout=PUBLISH_SECONDS))[0]:
+        pause: float = PUBLISH_SECONDS
+        while not await has_ended(last_stage, pause):
+            started = time.monotonic()
             await in_thread(self._publish)
+            pause = max(PUBLISH_SECONDS, _PAUSE_OVER_PUBLISHING * (time.monotonic() - started))
 
     async def _stages(self) -> None:
         pulls = bool(self._plan.remotes) and not self._config.offline
@@ -153,7 +157,7 @@ class _Run:
     async def _forecast(self, cascade: "Cascade") -> None:
         from pipeline.forecast import warn_if_long
 
-        await warn_if_long(self._warehouse, self._config, self._resolving.basis, cascade, self._corpora, self._meter)
+        await warn_if_long(self._config, self._resolving, cascade, self._corpora, self._meter)
 
     def _compact(self) -> None:
         """Before the last snapshot, whose files follow the log's folders. A run that is out of time does it too."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import pyarrow as pa
@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 from warehouse import log
 from warehouse.due import Basis, Due
 from warehouse.folder import Warehouse
-from warehouse.sql import literal
+from warehouse.segments import Segment
+from warehouse.sql import Database, literal
 
 LOCALLY = """(
     coalesce(s.rules != $rules, false)
@@ -27,31 +28,44 @@ REMOTELY = f"""(
 """The keys that are listed are passed over."""
 AS_LISTED = "ref_key in (from listed)"
 
+# Until the last step only keys are read, and only those that may be due, so a night costs little more than it adds.
+_WANTED = """
+    create table wanted as
+    with candidates as (
+        select ref_key from new_refs where kind not in (select unnest($never_asked))
+        union select ref_key from resolutions s where {condition}
+    ),
+    latest as (
+        select ref_key, max(batch) as resolved_in, arg_max({condition} is true, batch) as is_due,
+               arg_max(settled is true, batch) as is_settled
+        from resolutions s semi join candidates using (ref_key) group by ref_key
+    )
+    select ref_key, resolved_in, is_settled is true as is_settled
+    from candidates left join latest using (ref_key) left join (from resolutions where false) s using (ref_key)
+    where coalesce(is_due, {condition})"""
 # Whole papers come in seeded random order, so that a run stopped halfway has checked a fair sample.
 # What is settled is only asked about for its notices, which can wait.
-_QUERY = """
-    with live as (select item_id, max(batch) from items group by item_id),
-    latest as (
-        from resolutions where (ref_key, batch) in (select ref_key, max(batch) from resolutions group by ref_key)
-    ),
-    papers as (
+_ORDERED = """
+    create table due as
+    with papers as (
         select doc_id, batch, $triage != 'off' and recommend_citation_verification is not true as deferred
-        from documents where (item_id, batch) in (from live)
-    ),
-    due as (
-        select ref_key,
-               min((s.settled is true, deferred, hash($seed, doc_id), position)) as turn,
-               any_value({{'batch': batch, 'doc_id': doc_id, 'position': position}}) as place
-        from refs join papers using (doc_id, batch) left join latest s using (ref_key)
-        where {condition} and not (deferred and $triage = 'only') and kind not in (select unnest($never_asked))
-        group by ref_key order by turn limit $limit
+        from {prefix}documents
+        where (item_id, batch) in (select item_id, max(batch) from {prefix}items group by item_id)
     )
-    select due.ref_key, reference, {state}
-    from due
-    join refs on refs.batch = place.batch and refs.doc_id = place.doc_id and refs.position = place.position
-    left join latest s on s.ref_key = due.ref_key
-    order by turn
-"""
+    select ref_key, resolved_in, min((is_settled, deferred, hash($seed, doc_id), position)) as turn, max(batch) as batch
+    from {prefix}refs join wanted using (ref_key) join papers using (doc_id, batch)
+    where not (deferred and $triage = 'only') and kind not in (select unnest($never_asked))
+    group by ref_key, resolved_in order by turn limit $limit"""
+_WHOLE = f"""
+    with said as (
+        select ref_key, any_value(reference) as reference
+        from holding_refs semi join due using (ref_key, batch) group by ref_key
+    )
+    select due.ref_key, reference, {", ".join(f"s.{name}" for name in Due._fields[2:])}
+    from due join said using (ref_key)
+    left join (from holding_resolutions where (ref_key, batch) in (select ref_key, resolved_in from due)) s
+        using (ref_key)
+    order by turn"""
 
 
 class Backlog(NamedTuple):
@@ -69,23 +83,43 @@ def backlog(
     chunk: int,
     limit: int | None = None,
     listed: Collection[str] = (),
+    resolved_through: int = 0,
 ) -> Iterator[Backlog]:
-    """The references that meet a condition above. They wait on disk, so memory does not grow with their number."""
-    query = _QUERY.format(condition=condition, state=", ".join(f"s.{name}" for name in Due._fields[2:]))
+    """The references that meet a condition above. They wait on disk, so memory does not grow with their number.
+
+    Up to the batch `resolved_through`, each reference that may be asked about must have a resolution already.
+    """
     values = msgspec.structs.asdict(basis) | {"never_asked": never_asked, "limit": limit}
+    documents, resolutions = warehouse.log.segments(log.READING), warehouse.log.segments(log.RESOLVING)
     with warehouse.workspace() as (database, scratch):
-        warehouse.log.attach(database, log.READING)
-        warehouse.log.attach(database, log.RESOLVING)
         database.register("listed", pa.table({"key": pa.array(list(listed), pa.string())}))
-        path = scratch / "due"
-        database.execute(
-            f"copy ({query}) to {literal(str(path))} (format parquet, row_group_size 8192, preserve_order true)",
-            {name: value for name, value in values.items() if f"${name}" in query},
-        )
+        log.attach_segments(database, log.RESOLVING, resolutions)
+        log.attach_segments(database, log.READING, [s for s in documents if s.last > resolved_through], prefix="new_")
+        _execute(database, _WANTED.format(condition=condition), values)
+        [(wanted, resolved)] = database.sql("select count(*), count(resolved_in) from wanted").fetchall()
+        if not wanted:
+            yield Backlog(0, iter(()))
+            return
+        if resolved:
+            log.attach_segments(database, log.READING, documents)
+        _execute(database, _ORDERED.format(prefix="" if resolved else "new_"), values)
+        _attach_holding(database, log.READING, documents, "batch")
+        _attach_holding(database, log.RESOLVING, resolutions, "resolved_in")
+        path, options = scratch / "due", "format parquet, row_group_size 8192, preserve_order true"
+        database.execute(f"copy ({_WHOLE}) to {literal(str(path))} ({options})")
         database.close()
         with path.open("rb") as file:
             waiting = pq.ParquetFile(file)
             yield Backlog(waiting.metadata.num_rows, (_rows(batch) for batch in waiting.iter_batches(chunk)))
+
+
+def _execute(database: Database, query: str, values: dict[str, Any]) -> None:
+    database.execute(query, {name: value for name, value in values.items() if f"${name}" in query})
+
+
+def _attach_holding(database: Database, kind: log.Kind, segments: list[Segment], column: str) -> None:
+    batches = (batch for (batch,) in database.sql(f"select distinct {column} from due").fetchall())
+    log.attach_segments(database, kind, log.holding(segments, batches), prefix="holding_")
 
 
 def _rows(batch: pa.RecordBatch) -> list[Due]:

@@ -5,22 +5,18 @@ No row changes its batch, so whatever holds a batch's number stays true.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-import msgspec
-
 from warehouse import log
-from warehouse.durable import write_whole
 from warehouse.folder import Warehouse
+from warehouse.hints import Hint
 from warehouse.manifest import manifest_of
-from warehouse.segments import Segment
+from warehouse.segments import Segment, last_batch
 from warehouse.sql import Database
 
 SEGMENT_BYTES = 16 * 2**20  # a snapshot writes a segment's references again when one of their verdicts changes
 FEW_SEGMENTS = 16  # up to this many of a kind cost nothing to open
 _FEWEST_MERGED = 8
-_SURVEYED_FILE = "compaction.json"
 
 
 class _Versions(NamedTuple):
@@ -82,9 +78,8 @@ def compact_fully(warehouse: Warehouse) -> None:
 def compact_if_worthwhile(warehouse: Warehouse, stopped: Callable[[], bool] = lambda: False) -> None:
     """At a cost in proportion to what was added. What it replaces stays until the next call, for readers under way."""
     warehouse.log.sweep()
-    surveyed: dict[str, int] = {}
-    with suppress(OSError, msgspec.DecodeError):  # without it, the survey is merely made again
-        surveyed = msgspec.json.decode((warehouse.state / _SURVEYED_FILE).read_bytes(), type=dict[str, int])
+    hint = Hint(warehouse, "compaction", dict[str, int])
+    surveyed = hint.read() or {}
     for kind in log.KINDS:
         segments = warehouse.log.segments(kind)
         groups = list(_merges(segments, _pays)) if len(segments) > FEW_SEGMENTS else []
@@ -93,11 +88,16 @@ def compact_if_worthwhile(warehouse: Warehouse, stopped: Callable[[], bool] = la
         _compact(warehouse, kind, segments, groups, (lambda dead, rows: 2 * dead >= rows) if survey else None, stopped)
         if survey and not stopped():
             surveyed[kind.name] = horizon
-            write_whole(warehouse.state / _SURVEYED_FILE, msgspec.json.encode(surveyed))
+            hint.write(surveyed)
 
 
 def _pays(sizes: Sequence[int]) -> bool:
-    """A row is copied only into a segment half as large again as its own, so only a few times in its life."""
+    """A row is copied only into a segment half as large again as its own, so only a few times in its life.
+
+    Full batches are left alone, or a large scan would end by writing all that it read a second time.
+    """
+    if 4 * max(sizes) > SEGMENT_BYTES:
+        return False
     return 3 * max(sizes) <= 2 * sum(sizes) and (len(sizes) >= _FEWEST_MERGED or 2 * sum(sizes) > SEGMENT_BYTES)
 
 
@@ -117,7 +117,7 @@ def _merges(segments: list[Segment], is_wanted: Callable[[Sequence[int]], bool])
 
 def _horizon(warehouse: Warehouse, kind: log.Kind, segments: list[Segment]) -> int:
     """The last batch that may supersede a row. Reviews and dossiers read the log as the current snapshot saw it."""
-    published, last = manifest_of(warehouse.published()), segments[-1].last if segments else 0
+    published, last = manifest_of(warehouse.published()), last_batch(segments)
     seen = {log.READING: published.documents, log.RESOLVING: published.resolutions, log.CLAIMING: published.claims}
     return seen.get(kind, last) if published.layout else last
 

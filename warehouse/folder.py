@@ -8,8 +8,9 @@ from pathlib import Path
 
 from stages.errors import StorageError, UsageError
 from warehouse import durable, sql
+from warehouse.digests import DIGESTS
 from warehouse.log import Log
-from warehouse.manifest import manifest_of
+from warehouse.manifest import LAYOUT, STORED, files_of, manifest_of
 from warehouse.review.tables import attach_reviews
 from warehouse.schema import PUBLISHED
 from warehouse.store import Store
@@ -29,11 +30,14 @@ class Warehouse(Store):
         self.state = self.path / "state"
         self.reviews = self.path / "reviews"
         self.kept = self.path / "kept"
+        self.pinned = self.path / "pins"
         self.unfinished_forgetting = self.path / "forgetting.json"
         self.log = Log(self.path / "log", self.staging)
 
     @contextmanager
     def writing(self, *, private: bool) -> Iterator[None]:
+        if self.exists():
+            self.require_unpinned()
         with super().writing(private=private):
             shutil.rmtree(self.staging, ignore_errors=True)  # whatever a killed run left
             self.staging.mkdir(exist_ok=True)
@@ -44,6 +48,13 @@ class Warehouse(Store):
 
                 finish(self)
             yield
+
+    def require_unpinned(self) -> None:
+        if "pinned" in self.require():
+            raise UsageError(f"{self.shown} is a pin, which never changes. Give the warehouse that it was made from.")
+
+    def pins(self) -> list["Warehouse"]:
+        return [Warehouse(folder) for folder in sorted(self.pinned.glob("*")) if folder.is_dir()]
 
     @contextmanager
     def workspace(self) -> Iterator[tuple[sql.Database, Path]]:
@@ -56,8 +67,8 @@ class Warehouse(Store):
         return sorted(path for path in self.snapshots.glob("[0-9]*") if path.name.isdigit())
 
     def every_snapshot(self) -> list[Path]:
-        """Whatever their names, and with `current` where copying has made it a folder of its own."""
-        folders = [*sorted(self.snapshots.glob("*")), self.current]
+        """Whatever their names, with those of the pins, and with `current` where copying has made it a folder."""
+        folders = [*sorted(self.pinned.glob("*/current")), *sorted(self.snapshots.glob("*")), self.current]
         return [folder for folder in folders if folder.is_dir() and folder.resolve().name == folder.name]
 
     def published(self) -> Path | None:
@@ -67,15 +78,18 @@ class Warehouse(Store):
         # In a copy, the link may be lost, or a plain file, or still lead into the original.
         return next(reversed(self.snapshot_folders()), None)
 
-    def read(self) -> sql.Database:
-        """A database with a view for each published table, and those of `views`. It takes no lock."""
+    def readable_snapshot(self) -> Path:
         self.require()
         snapshot = self.published()
         if snapshot is None:
             raise UsageError(f"No scan has published to {self.shown} yet. Let it finish, or run it again.")
         if name := manifest_of(snapshot).damaged_file(snapshot):
             raise StorageError(f"{snapshot / name} is missing or damaged. The next scan will write it again.")
-        database = sql.connect()
+        return snapshot
+
+    def read(self) -> sql.Database:
+        """A database with a view for each published table, and those of `views`. It takes no lock."""
+        snapshot, database = self.readable_snapshot(), sql.connect()
         attach_snapshot(database, snapshot)
         attach_reviews(database, self.reviews)
         for view in VIEWS:
@@ -84,5 +98,8 @@ class Warehouse(Store):
 
 
 def attach_snapshot(database: sql.Database, snapshot: Path) -> None:
-    for table in PUBLISHED:
-        sql.attach(database, table.name, table, sorted((snapshot / table.name).glob("*.parquet")))
+    is_current = manifest_of(snapshot).layout == LAYOUT
+    for table in STORED if is_current else PUBLISHED:
+        sql.attach(database, table.name, table, files_of(snapshot, table))
+    for digest in () if is_current else DIGESTS:
+        database.execute(f"create or replace view {digest.table.name} as {digest.over(digest.source.name)}")

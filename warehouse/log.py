@@ -6,9 +6,10 @@ Compacting and forgetting replace whole folders of batches, and never renumber a
 import shutil
 import threading
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -36,6 +37,9 @@ from warehouse.segments import Segment, list_segments, segment_in
 from warehouse.sql import Database, attach, quoted
 
 _ROWS_A_GROUP = 65_536
+# Trying a dictionary on these would take a third of the time of writing, and save nothing.
+_SELDOM_ALIKE = {"ref_key", "text_key", "raw", "reference", "evidence", "citing_sentence", "sentence", "sentences"}
+_SELDOM_ALIKE |= {f"{side}_{field}" for side in ("cited", "record") for field in ("title", "authors", "doi", "pages")}
 
 
 class Kind(NamedTuple):
@@ -103,6 +107,10 @@ class Log:
             chosen = f"from {quoted('unfiltered_' + name)} where batch in (select unnest({sorted(batches)}::int[]))"
             database.execute(f"create or replace view {quoted(name)} as {chosen}")
         return None
+
+    def since(self, kind: Kind, batch: int) -> list[Segment]:
+        """Those that hold a later batch. The first may hold earlier ones too."""
+        return [segment for segment in self.segments(kind) if segment.last > batch]
 
     def replace(self, database: Database, kind: Kind, segments: Sequence[Segment], queries: Mapping[str, str]) -> None:
         """Put one segment in the place of some adjacent ones, whole or not at all.
@@ -178,13 +186,26 @@ class Committer:
 
 
 def _write_stream(rows: Iterable[pa.RecordBatch], columns: pa.Schema, path: Path) -> None:
-    with path.open("wb") as file, pq.ParquetWriter(file, columns, compression="zstd", write_page_checksum=True) as out:
+    with _writer(path, columns) as writer:
         for group in rows:
-            out.write_batch(group.select(columns.names).cast(columns))
-    durable.flush(path)
+            writer.write_batch(group.select(columns.names).cast(columns))
 
 
 def write_parquet(rows: pa.Table, path: Path) -> None:
-    with path.open("wb") as file:
-        pq.write_table(rows, file, compression="zstd", write_page_checksum=True)
+    with _writer(path, rows.schema) as writer:
+        writer.write_table(rows)
+
+
+@contextmanager
+def _writer(path: Path, columns: pa.Schema) -> Iterator[pq.ParquetWriter]:
+    repeating: Any = [
+        f"{column.name}.list.element" if pa.types.is_list(column.type) else column.name
+        for column in columns
+        if column.name not in _SELDOM_ALIKE
+    ]
+    with (
+        path.open("wb") as file,
+        pq.ParquetWriter(file, columns, compression="zstd", use_dictionary=repeating, write_page_checksum=True) as out,
+    ):
+        yield out
     durable.flush(path)

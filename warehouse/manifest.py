@@ -1,12 +1,19 @@
 """What a snapshot says about itself."""
 
+import hashlib
 from pathlib import Path
 
 import msgspec
 
+from warehouse.digests import DIGESTS
+from warehouse.schema import PUBLISHED, Table
 from warehouse.segments import Segment
 
 FILE = "snapshot.json"
+STORED = (*PUBLISHED, *(digest.table for digest in DIGESTS))
+_SHAPE = [(table.name, table.schema.names) for table in STORED], [digest.query for digest in DIGESTS]
+LAYOUT = hashlib.sha256(repr(_SHAPE).encode()).hexdigest()[:16]
+"""A snapshot with another layout lends no file to the next, and its digests are not used."""
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
@@ -37,6 +44,10 @@ def label_of(segment: Segment) -> str:
 
 def name_of(file: Path) -> str:
     return f"{file.parent.name}/{file.name}"
+
+
+def files_of(snapshot: Path, table: Table) -> list[Path]:
+    return sorted((snapshot / table.name).glob("*.parquet"))
 
 
 def file_sizes(snapshot: Path) -> dict[str, int]:

@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stages.references.verdict import Verdict
 from warehouse import log, sql
+from warehouse.digests import FLAGGED_REFS
 from warehouse.folder import Warehouse
-from warehouse.manifest import manifest_of
+from warehouse.manifest import files_of, manifest_of
 from warehouse.review.tables import attach_reviews
-from warehouse.schema import NEW_SUSPECTS, REFS, RUNS
+from warehouse.schema import NEW_SUSPECTS, RUNS
 
 
 class Totals(NamedTuple):
@@ -23,11 +25,12 @@ class Totals(NamedTuple):
 
 
 _UNREPORTED = """
-    select distinct {run} as run, doc_id, ref_key, raw from refs
+    select distinct {run} as run, doc_id, ref_key, raw from _flagged_refs
     anti join (from new_suspects semi join (from runs where finished) using (run)) using (doc_id, raw)
     where suspect and not exists (
         from decisions where stands and decision = 'dismissed' and case_id = 'reference-' || text_key
     )"""
+_VERDICTS = f"select {', '.join(f'sum({verdict.lower()})' for verdict in Verdict)} from _ref_tallies"
 _CASES = """
     select count(*) filter (kind = 'reference' and stands), count(*) filter (kind = 'mismatch' and stands),
            count(*) filter (kind = 'retraction' and stands), count(distinct doc_id) filter (kind = 'paste' and stands),
@@ -44,7 +47,7 @@ def record_run(warehouse: Warehouse, row: dict[str, Any], snapshot: Path) -> Non
     logged = warehouse.log.batches(log.RUNNING)
     run, published = max(logged, default=0) + 1, manifest_of(warehouse.published()).runs
     with warehouse.workspace() as (database, _):
-        sql.attach(database, REFS.name, REFS, sorted((snapshot / REFS.name).glob("*.parquet")))
+        sql.attach(database, FLAGGED_REFS.table.name, FLAGGED_REFS.table, files_of(snapshot, FLAGGED_REFS.table))
         attach_reviews(database, warehouse.reviews)
         warehouse.log.attach(database, log.RUNNING, [batch for batch in logged if batch <= published])
         new = sql.fetch(database, _UNREPORTED.format(run=run)).cast(NEW_SUSPECTS.schema)
@@ -54,7 +57,7 @@ def record_run(warehouse: Warehouse, row: dict[str, Any], snapshot: Path) -> Non
 def totals(warehouse: Warehouse) -> Totals:
     with warehouse.read() as database:
         documents = database.sql("select status, count(*) from documents group by all order by 2 desc, 1").fetchall()
-        verdicts = database.sql("select verdict, count(*) from refs group by all").fetchall()
+        [verdicts] = database.sql(_VERDICTS).fetchall()
         [(suspects, mismatches, retracted, pasted, dismissed)] = database.sql(_CASES).fetchall()
         support = database.sql(
             "select support, count(*) from citations where support is not null group by 1"
@@ -62,7 +65,7 @@ def totals(warehouse: Warehouse) -> Totals:
         new = database.sql("from new_suspects where run = (select max(run) from runs)").shape[0]
     return Totals(
         dict(documents),
-        dict(verdicts),
+        {verdict.value: count for verdict, count in zip(Verdict, verdicts, strict=True) if count},
         suspects=suspects,
         new_suspects=new,
         mismatches=mismatches,

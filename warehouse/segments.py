@@ -36,6 +36,10 @@ def segment_in(folder: Path, first: int, last: int, rewrites: int) -> Segment:
     return Segment(first, last, rewrites, folder / (f"{first:08d}" + (f"-{last:08d}.{rewrites}" if rewrites else "")))
 
 
+def last_batch(segments: list[Segment]) -> int:
+    return segments[-1].last if segments else 0
+
+
 def list_segments(folder: Path) -> Listing:
     found = [
         Segment(int(match[1]), int(match[2] or match[1]), int(match[3] or 0), folder / name)

@@ -11,6 +11,17 @@ from warehouse.schema import Table
 
 Database = duckdb.DuckDBPyConnection
 
+_TYPE_NAMES = {
+    "string": "varchar",
+    "bool": "boolean",
+    "int32": "integer",
+    "int64": "bigint",
+    "uint64": "ubigint",
+    "double": "double",
+    "date32[day]": "date",
+    "timestamp[s]": "timestamp_s",
+}
+
 
 def connect(spill: Path | None = None) -> Database:
     """An in-memory database that fetches no extension. With `spill`, it keeps to a small share of memory."""
@@ -27,16 +38,25 @@ def connect(spill: Path | None = None) -> Database:
 
 
 def attach(database: Database, name: str, table: Table, files: Sequence[Path]) -> None:
-    """Make a view over Parquet files. Columns that are newer than a file read as null."""
-    declared = database.from_arrow(table.of([]))
-    columns = [
-        f"null::{kind} as {quoted(column)}" for column, kind in zip(declared.columns, declared.types, strict=True)
-    ]
-    view = f"select {', '.join(columns)} where false"
-    if files:
-        paths = ", ".join(literal(glob.escape(str(file))) for file in files)
-        view += f" union all by name from read_parquet([{paths}], union_by_name = true, hive_partitioning = false)"
+    """Make a view over Parquet files. Columns that are newer than a file read as null.
+
+    A lone file also shows any columns of its own. Several are not opened to ask: thousands would take seconds.
+    """
+    types = {column.name: type_name(column.type) for column in table.columns}
+    paths = ", ".join(literal(glob.escape(str(file))) for file in files)
+    if len(files) > 1:
+        columns = (f"'{key}': {{name: '{key}', type: '{kind}', default_value: null}}" for key, kind in types.items())
+        view = f"from read_parquet([{paths}], schema = map {{{', '.join(columns)}}}, hive_partitioning = false)"
+    else:
+        view = f"select {', '.join(f'null::{kind} as {quoted(key)}' for key, kind in types.items())} where false"
+        view += f" union all by name from read_parquet({paths}, hive_partitioning = false)" if files else ""
     database.execute(f"create or replace view {quoted(name)} as {view}")
+
+
+def type_name(kind: pa.DataType) -> str:
+    if isinstance(kind, pa.MapType):
+        return f"map({type_name(kind.key_type)}, {type_name(kind.item_type)})"
+    return f"{type_name(kind.value_type)}[]" if isinstance(kind, pa.ListType) else _TYPE_NAMES[str(kind)]
 
 
 def fetch(database: Database, query: str) -> pa.Table:

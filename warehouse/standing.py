@@ -18,15 +18,19 @@ _RUNS = f"""
 _TOTALS = """
     select * from
         (select count(*), count(*) filter (status != 'ok') from documents),
-        (select count(*), count(*) filter (suspect),
-                count(*) filter (verdict = 'UNCHECKED'), count(*) filter (provisional) from refs)"""
+        (select coalesce(sum(refs), 0), coalesce(sum(suspects), 0), coalesce(sum(unchecked), 0),
+                coalesce(sum(provisional), 0) from _ref_tallies)"""
 _AWAITED = """
     select source, count(*) from (select unnest(failed) as source from refs where verdict = 'UNCHECKED')
     group by all order by 2 desc, 1"""
 _RECHECKS = """
+    with cited as (
+        select ref_key from refs
+        where ref_key in (select ref_key from resolutions where recheck_on is not null and settled is not true)
+    )
     select count(*), min(recheck_on) from (
         select arg_max_null(if(settled or waiting, null, recheck_on), batch) as recheck_on
-        from resolutions semi join refs using (ref_key) group by ref_key
+        from resolutions semi join cited using (ref_key) group by ref_key
     ) where recheck_on is not null"""
 
 

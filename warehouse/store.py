@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from filelock import FileLock, Timeout
 
@@ -28,24 +28,26 @@ class Store:
         except UnicodeEncodeError:
             raise UsageError(f"The path of the {self.noun}, {self.path}, is not valid UTF-8. Give another.") from None
         self.shown = path
-        self._marker = self.path / f"citesift-{self.noun}.json"
+        self.marker = self.path / f"citesift-{self.noun}.json"
 
     def exists(self) -> bool:
-        return self._marker.exists()
+        return self.marker.exists()
 
-    def require(self) -> None:
-        """Raise unless this folder is a store that this release can open."""
+    def require(self) -> dict[str, Any]:
+        """Raise unless this folder is a store that this release can open. It returns what the marker says."""
         if not self.exists():
             raise UsageError(f"There is no {self.noun} at {self.shown}. Make one with `{self.made_by}`.")
         try:
-            found = int(json.loads(self._marker.read_bytes())["format"])
+            said: dict[str, Any] = json.loads(self.marker.read_bytes())
+            found = int(said["format"])
         except (OSError, ValueError, KeyError, TypeError) as error:
-            raise StorageError(f"Cannot read {self._marker}: {error}") from error
+            raise StorageError(f"Cannot read {self.marker}: {error}") from error
         if found > self.format:
             raise UsageError(
                 f"The {self.noun} at {self.shown} has format {found}, and this citesift reads up to {self.format}. "
                 "Upgrade citesift."
             )
+        return said
 
     @contextmanager
     def writing(self, *, private: bool) -> Iterator[None]:
@@ -61,7 +63,7 @@ class Store:
             raise StorageError(f"Another citesift is writing to {self.shown}. Try again when it has ended.") from None
         try:
             if not self.exists():
-                write_whole(self._marker, json.dumps({"format": self.format}).encode())
+                write_whole(self.marker, json.dumps({"format": self.format}).encode())
             yield
         finally:
             lock.release()

@@ -9,7 +9,7 @@ import pytest
 import time_machine
 
 import citesift
-from pipeline import consulting, reading
+from pipeline import consulting, reading, resolving
 from pipeline.services.cascade import Cascade
 from tests.support.running import catalogued, command, printed, rows, write_lines
 from tests.support.standins import Fault, invented_works, serving
@@ -85,7 +85,7 @@ def test_rounds_overlap_while_documents_arrive_and_ask_nothing_twice(audit, monk
 
     monkeypatch.setattr(Cascade, "consult", consult_the_first_last)
     monkeypatch.setattr(reading.Reading, "run", read_and_linger)
-    monkeypatch.setattr(consulting, "PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr(resolving.Resolving, "pause", 0.05)
     monkeypatch.setattr(consulting, "_EARLY_ROUND", 10)
     with serving(REAL) as services:
         assert audit.scan(services).verdicts == CLEAN

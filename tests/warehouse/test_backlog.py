@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.logged import UNCHECKED, commit_papers, commit_resolutions, paper
+from warehouse import log
 from warehouse.backlog import LOCALLY, REMOTELY, backlog
 from warehouse.due import Basis
 from warehouse.folder import Warehouse
@@ -59,3 +60,20 @@ def test_triage_puts_recommended_papers_first_or_alone(warehouse):
     assert due(warehouse, LOCALLY, triage="only") == ["d7/1"]
     first = due(warehouse, LOCALLY, triage="first")
     assert (first[0], len(first)) == ("d7/1", 20)
+
+
+def test_batches_that_are_resolved_through_are_read_only_for_what_falls_due_again(warehouse):
+    old = commit_papers(warehouse, [paper(1, [UNCHECKED | {"reference": text} for text in "abc"])])
+    commit_resolutions(warehouse, {"d1/1": ASKED | {"index_state": "old"}, "d1/2": ASKED, "d1/3": ASKED})
+    commit_resolutions(warehouse, {"d1/1": ASKED, "d1/2": ASKED | {"index_state": "old", "evidence": "latest"}})
+    commit_papers(warehouse, [paper(2, [UNCHECKED | {"reference": "d"}, UNCHECKED | {"ref_key": "d1/3"}])])
+
+    def found():
+        with backlog(warehouse, BASIS, LOCALLY, never_asked=[], chunk=9, resolved_through=old) as (_, chunks):
+            return sorted(row[:3] for chunk in chunks for row in chunk)
+
+    assert found() == [("d1/2", "b", "latest"), ("d2/1", "d", None)]
+    commit_resolutions(warehouse, {"d1/2": ASKED})
+    for file in warehouse.log.segments(log.READING)[0].folder.iterdir():
+        file.unlink()
+    assert found() == [("d2/1", "d", None)]

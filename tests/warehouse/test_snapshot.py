@@ -42,7 +42,7 @@ def test_only_the_files_that_changed_are_written_again(warehouse):
     before = inodes(warehouse.published())
     commit_resolutions(warehouse, {"d2/1": RESOLVED})
     after = inodes(publish(warehouse))
-    assert [name for name in before if before[name] != after[name]] == ["refs/00000002"]
+    assert {name for name in before if before[name] != after[name]} == {"refs/00000002", "_ref_tallies/00000002"}
 
 
 def test_the_latest_resolution_wins(warehouse):

@@ -16,6 +16,7 @@ from warehouse.forgetting.planning import PATH_SETTINGS
 from warehouse.forgetting.rewriting import Change, SnapshotRewriter, rewrite_log
 from warehouse.kept import Shelf
 from warehouse.log_schema import BARS
+from warehouse.manifest import STORED
 from warehouse.review.decisions import Entry, ReviewLog
 from warehouse.review.draws import Draw, draw_log
 from warehouse.schema import FLAG, INTEGER, TEXT
@@ -73,7 +74,7 @@ def _erase_from_snapshot(
 ) -> None:
     # Where its documents cannot be read, the plan lists none.
     doc_ids = sorted({*doc_ids, *(each.doc_id for each in plan.documents if not each.by_position)})
-    for table in reversed(schema.PUBLISHED):
+    for table in reversed(STORED):
         if schema.DOC_ID in table.columns and table != schema.NEW_SUSPECTS:
             rewriter.rewrite(snapshot, table, Change(f"list_contains({_list(doc_ids)}, doc_id)"))
     for table in (schema.REFS, schema.LINKS):
@@ -123,8 +124,9 @@ def _erase_from_reviews(warehouse: Warehouse, plan: Plan) -> None:
         members = tuple(member for member in draw.members if member.doc_id not in doc_ids)
         return draw if members == draw.members else replace(draw, members=members)
 
-    ReviewLog(warehouse.reviews).journal.rewrite(entry_left)
-    draw_log(warehouse.reviews).rewrite(draw_left)
+    for each in (warehouse, *warehouse.pins()):
+        ReviewLog(each.reviews).journal.rewrite(entry_left)
+        draw_log(each.reviews).rewrite(draw_left)
 
 
 def _runs(plan: Plan) -> Change:

@@ -15,13 +15,13 @@ flags as (
                - 8 * (exhaustive_index is true)::int - 8 * (doi_added is true)::int
                + least(12, 3 * (count(*) over (partition by doc_id) - 1)) as strength,
            raw as text, explanation as reason
-    from refs where suspect
+    from _flagged_refs where suspect
     union all
     select 'mismatch-' || text_key, 'mismatch', doc_id, position, null, null,
            case verdict when 'MISMATCHED_TITLE' then 34 when 'MISMATCHED_AUTHOR' then 30 when 'FABRICATED_IDENTIFIER' then 26
                when 'MISMATCHED_VENUE' then 22 else 20 end,
            raw, explanation
-    from refs
+    from _flagged_refs
     where not suspect and verdict in (
         'FABRICATED_IDENTIFIER', 'MISMATCHED_TITLE', 'MISMATCHED_YEAR', 'MISMATCHED_AUTHOR', 'MISMATCHED_VENUE'
     )
@@ -32,7 +32,7 @@ flags as (
            raw,
            'The cited work was retracted' || coalesce(' (' || notice_date || ')', '') || case cited_after_retraction
                when true then ' before this paper appeared.' when false then ' after this paper appeared.' else '.' end
-    from refs join known_as using (doc_id) where retracted
+    from _flagged_refs join known_as using (doc_id) where retracted
     union all
     select 'paste-' || text_key, 'paste', doc_id, ref_position, null, start, least(95, 50 + 3 * paste_score),
            excerpt, message
