@@ -1,16 +1,17 @@
 """The reference parser's weights and word lists. docs/parsing.md credits the data that they were learnt from."""
 
-import gzip
 from functools import cache
-from importlib.resources import files
+from itertools import repeat
+from pathlib import Path
 
-WEIGHTS_FILE = "fields.crfsuite.gz"
-JOURNALS_FILE = "journals.txt.gz"
-WORDS_FILE = "words.tsv.gz"
+# Every worker loads these, so they are not compressed.
+WEIGHTS_FILE = Path(__file__).with_name("fields.crfsuite")
+JOURNALS_FILE = Path(__file__).with_name("journals.txt")
+WORDS_FILE = Path(__file__).with_name("words.tsv")
 
 
 def weights() -> bytes:
-    return gzip.decompress(files(__name__).joinpath(WEIGHTS_FILE).read_bytes())
+    return WEIGHTS_FILE.read_bytes()
 
 
 @cache
@@ -20,13 +21,13 @@ def word_roles() -> dict[str, str]:
     The letters are f (family name), g (given name), t (title), v (venue), p (publisher) and l (place).
     """
     roles: dict[str, str] = {}
-    for line in gzip.decompress(files(__name__).joinpath(WORDS_FILE).read_bytes()).decode().splitlines():
+    for line in WORDS_FILE.read_text("utf-8").split("\n"):
         role, _, words = line.partition("\t")
-        roles.update(dict.fromkeys(words.split(" "), role))
+        roles.update(zip(words.split(" "), repeat(role)))
     return roles
 
 
 @cache
 def journal_names() -> frozenset[str]:
     """Names and abbreviations of some journals, as folded words with single spaces."""
-    return frozenset(gzip.decompress(files(__name__).joinpath(JOURNALS_FILE).read_bytes()).decode().splitlines())
+    return frozenset(JOURNALS_FILE.read_text("utf-8").splitlines())

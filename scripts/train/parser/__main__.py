@@ -1,7 +1,6 @@
 """Count the word list, train the weights, and write both into lexicons/parsing."""
 
 import argparse
-import gzip
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,7 +9,7 @@ from random import Random
 import pycrfsuite
 from msgspec.structs import replace
 
-import lexicons.parsing
+from lexicons.parsing import JOURNALS_FILE, WEIGHTS_FILE, WORDS_FILE
 from scripts.train.parser.examples import Example, corpus_example, corpus_rows, is_held_out, label_words
 from scripts.train.parser.styles import render
 from scripts.train.parser.word_list import journal_list, word_list
@@ -38,7 +37,7 @@ def train(examples: Iterable[Example]) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "weights")
         trainer.train(str(path))
-        return gzip.compress(path.read_bytes(), mtime=0)
+        return path.read_bytes()
 
 
 def rendered_examples(catalogue: list[Reference], cited: list[Reference]) -> list[Example]:
@@ -70,16 +69,15 @@ def main() -> None:
     parser.add_argument("--hold-out", action="store_true", help="leave out a tenth of `train`, to tune on")
     arguments = parser.parse_args()
     data = arguments.data
-    folder = Path(lexicons.parsing.__file__).parent
     rows = [row for row in corpus_rows(data, "train") if not (arguments.hold_out and is_held_out(row))]
     corpus = list(map(corpus_example, rows))
     catalogue, cited = list(catalogue_works(data, one_in=3)), list(article_works(data))
     # The features depend on the word list, so it is written first.
-    (folder / lexicons.parsing.WORDS_FILE).write_bytes(word_list(catalogue + cited, corpus))
-    (folder / lexicons.parsing.JOURNALS_FILE).write_bytes(journal_list(catalogue + cited))
+    WORDS_FILE.write_bytes(word_list(catalogue + cited, corpus))
+    JOURNALS_FILE.write_bytes(journal_list(catalogue + cited))
     printed = list(filter(None, map(printed_example, cited[::_PRINTED_ONE_IN])))
     examples = corpus + printed + rendered_examples(catalogue, cited)
-    (folder / lexicons.parsing.WEIGHTS_FILE).write_bytes(train(examples))
+    WEIGHTS_FILE.write_bytes(train(examples))
     print(f"Trained on {len(corpus)} marked-up, {len(printed)} tagged and {sum(_RENDERED.values())} rendered strings.")
 
 

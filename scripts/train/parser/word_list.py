@@ -1,6 +1,5 @@
 """Count which parts of a reference each word appears in."""
 
-import gzip
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -40,7 +39,7 @@ def word_list(works: Iterable[Reference], examples: Iterable[Example]) -> bytes:
         if uses >= _FEWEST_USES and len(word) > 1 and word.replace("'", "").isalpha():
             by_roles[_roles({role: found[word] * _WEIGHTS[role] for role, found in counts.items()})].append(word)
     lines = [f"{roles}\t{' '.join(sorted(found))}" for roles, found in sorted(by_roles.items())]
-    return gzip.compress("\n".join(lines).encode(), mtime=0)
+    return "\n".join(lines).encode()
 
 
 def _count(texts: Iterable[str]) -> Counter[str]:
@@ -61,6 +60,4 @@ def journal_list(works: Iterable[Reference]) -> bytes:
         for work in works
         if work.kind is Kind.ARTICLE and work.venue and work.volume and work.pages
     )
-    return gzip.compress(
-        "\n".join(sorted(name for name, count in uses.items() if name and count > 1)).encode(), mtime=0
-    )
+    return "\n".join(sorted(name for name, count in uses.items() if name and count > 1)).encode()

@@ -20,27 +20,30 @@ _DATE = rf"(?:(?:\d\d?(?:[–-]\d\d?)? )?{_MONTH} )?(?P<year>{_YEAR})[a-z]?"
 _PAGES = r"(?P<page>[A-Za-z]{0,4}\d++)(?: ?[–-] ?(?P<last_page>[A-Za-z]?\d++))?+"
 _PROPER_NAME = r"[A-Z](?:[^\W\d]++|[ &/-]|\.(?=[a-z])|, Inc\.?)++"
 # Identifiers, links, and the pages on which the work is cited
-_END = rf"(?:[ .,{MARKS}]|\( *+(?=[{MARKS}])|URL|\[(?:PubMed|Cross[Rr]ef)\])*+(?:(?<=\. )\d\d?(?:, \d\d?)*+)?$"
+_END = (
+    rf"(?:[ .,{MARKS}]|(?:\(|URL|Available[a-z ]*:) *+[{MARKS}]|\[(?:PubMed|Cross[Rr]ef)\])*+"
+    r"(?:(?<=\. )(?:\d\d?(?:, \d\d?)*+|Accessed \w+ \w+ \d+\.))?$"
+)
 
 _AFTER_AUTHORS = re.compile(
     rf"(?:[.,]? \(?(?P<year>{_YEAR})[a-z]?(?:\)[.,:]?|[.:]|(?= [A-Z]))|[.:]|(?<=\.)|(?P<comma>,)) "
 )
 _TITLE = re.compile(
     rf"[“\"‘](?P<quoted>[^“”\"‘{MARKS}]{{8,}}?)(?:[,.][”\"’]|(?<=\?)[”\"’]|[”\"’][,.]) ++"
-    rf"|(?P<plain>(?![a-z]++ )[^\W_](?:[^.?!“”\"{MARKS}]++|\.(?=[a-z\d])|(?<= [A-Z])\.(?= [a-z]{{4}})"
+    rf"|(?P<plain>(?![a-z]++ )[^\W_](?:[^.?!“”\"{MARKS}]++|\.(?=[a-z\d)])|(?<= [A-Z])\.(?= [a-z]{{4}})"
     r"|[?!](?! In | arXiv))++[.?!]?)(?: ++|$)"
 )
 _JOURNAL = (
     r"(?![a-z]++ |[Vv]ol\b)[A-Za-z](?:[^\W\d]++|[&'’/-]|\([^\d()]++\)"
-    rf"|\.? (?!{_MONTH} \d|[Vv]ol\b|pp?\b|pages)(?=[^\W\d]|[&(]))++(?!(?<= [A-Z])\d)"
+    rf"|[.:]? (?!{_MONTH} \d|[Vv]ol\b|pp?\b|pages)(?=[^\W\d]|[&(]))++(?!(?<= [A-Z])\d)"
 )
 _IN_JOURNAL = re.compile(
     rf"(?:(?P<venue>{_JOURNAL})[.,]?+ *+)?+(?:[{MARKS}] *+[.,] )?"
     # "1999 Oct 15;" or "(1999) "
     rf"(?:\(?(?P<first_year>{_YEAR})[a-z]?(?: {_MONTH}(?: \d\d?)?)?(?:[;,] ?|\) (?=\d)))?"
     # "286(5439)" or "vol. 286, no. 5439"
-    rf"(?:(?:[Vv]ol\. )?(?!{_YEAR})(?P<volume>\d{{1,4}}+)(?!\d)"
-    rf"(?:(?: ?\((?!{_YEAR})|, [Nn]o\. )(?P<issue>\d++(?:[–-]\d\d?)?)\)?)?"
+    rf"(?:(?:[Vv](?:ol)?\. )?(?!{_YEAR})(?P<volume>\d{{1,4}}+)(?!\d)"
+    rf"(?:(?: ?\((?!{_YEAR})|, [Nn]o?\. )(?P<issue>\d++(?:[–-]\d\d?)?)\)?)?"
     # ":509-512", ", pp. 509-512" or " (1999) 509"
     rf"(?:(?: \((?P<middle_year>{_YEAR})\)[:,]?|[:,]) ?(?:pp?\. ?)?(?!{_YEAR}[a-z]?\.){_PAGES})?(?:,? (?=[\w(]))?)?"
     rf"(?:(?<!\d)\(?{_DATE}\)?)?{_END}"
@@ -55,7 +58,7 @@ _IN_PROCEEDINGS = re.compile(
     rf"(?P<venue>{_PROCEEDINGS})"
     rf"(?:\.?, vol(?:ume|\.) (?P<volume>\d{{1,4}}+)(?: of {_PROPER_NAME})?)?"
     rf"(?:(?:\.?, | \()(?:pp\.?|pages) ?{_PAGES}\)?(?P<place>(?:, (?!{_MONTH} \d){_PROPER_NAME}){{1,3}})?)?"
-    rf"(?:(?<=[\d)])\. (?P<publisher>{_PROPER_NAME}))?"
+    rf"(?:(?<=[\d)])\. (?P<publisher>{_PROPER_NAME}|[a-z]++\.org))?"
     rf"(?:\.?,? \(?{_DATE}\)?(?:\. (?!URL)(?P<last_publisher>{_PROPER_NAME}))?)?{_END}"
 )
 _IMPRINT = re.compile(
@@ -65,6 +68,7 @@ _IMPRINT = re.compile(
 _BEFORE_YEAR = re.compile(rf"([^,]++)(?<!\d), ({_YEAR})[a-z]?\.?")
 _PLAIN_NAME = re.compile(r"(?:[^.:]|: (?=[A-Z][a-z]+ [A-Z(]))*+(?<![\d])")
 _NOTHING_MORE = re.compile(_END)
+_YEAR_ALONE = re.compile(rf"(?:\. )?({_YEAR})[a-z]?{_END}")
 _ACRONYM = re.compile(r"[A-Z][A-Za-z]{0,4}[A-Z]{2}\b")
 _ARXIV_WORDS = ("arxiv", "corr", "preprint")
 _LONGEST_CHARS = 700
@@ -97,6 +101,8 @@ def _titled(head: re.Match[str], year: str | None) -> Fields | None:
         if not dated:
             return None
         title, source, fields = dated[1], f"{dated[2]}. {source}", Fields(year=int(dated[2]))
+    elif dated := _YEAR_ALONE.match(source):
+        fields = None if year or "," in title or "? " in title else Fields(year=int(dated[1]))
     elif source.startswith(("In ", "In: ", "in ")):
         fields = _in_proceedings(source, year)
     else:
@@ -112,10 +118,10 @@ def _may_end_in_venue(title: str) -> bool:
     """As in "Is it evolvable? Nature. 2008" or "Damage to DNA, Free Radical Bio. Med."."""
     start = max(title.rfind("? "), title.rfind("! "), title.rfind(", "))
     if start < 0:
-        return title.count(" ") == 1 and word_roles().get(title.split()[1].rstrip(".").lower(), "")[:1] == "v"
+        return title.count(" ") == 1 and _role(title.split()[1]) == "v"
     words = title[start + 2 :].split()
     if title[start] == ",":
-        return len(words) < 5 and all(map(str.istitle, words))
+        return len(words) < 5 and all(map(str.istitle, words)) and (len(words[-1]) < 7 or _role(words[-1]) != "t")
     return _reads_as_name(words)
 
 
@@ -150,11 +156,15 @@ def _in_journal(source: str, year: str | None) -> Fields | None:
 
 def _in_proceedings(source: str, year: str | None) -> Fields | None:
     found = _IN_PROCEEDINGS.match(source)
-    if not found or bool(year) == bool(found["year"]) or not _is_conference(found["venue"], found.start("venue") > 0):
+    if not found or bool(year) == bool(found["year"]):
+        return None
+    venue, follows_in = found["venue"].strip(), found.start("venue") > 0
+    is_edited_book = follows_in and found["page"] and found["publisher"] and "," not in venue
+    if not (is_edited_book or _is_conference(venue, follows_in)):
         return None
     return Fields(
         editors=found["editors"] or "",
-        container=found["venue"].strip(),
+        container=venue,
         year=int(year or found["year"]),
         volume=found["volume"],
         pages=_pages(found),
@@ -168,9 +178,13 @@ def _from_publisher(source: str, year: str | None) -> Fields | None:
     if not found or bool(year) == bool(found["year"]):
         return None
     place, publisher = found.group("place", "publisher")
-    if not (word_roles().get(place.split()[-1].lower(), "")[:1] == "l" if place else _is_publisher(publisher)):
+    if not (_role(place.split()[-1]) == "l" if place else _is_publisher(publisher)):
         return None
     return Fields(year=int(year or found["year"]), publisher=publisher.rstrip(" ."), place=place)
+
+
+def _role(word: str) -> str:
+    return word_roles().get(word.rstrip(".").lower(), "")[:1]
 
 
 def _pages(found: re.Match[str]) -> str | None:
@@ -186,19 +200,20 @@ def _is_journal(name: str, has_pages: bool) -> bool:
     if ". " in name and not _is_abbreviated(name):
         return False
     lower = name.lower()
+    if ":" in name:
+        return has_pages and bool(signs.JOURNAL.search(lower.partition(":")[0]))
     if signs.JOURNAL.search(lower) or signs.PREPRINT.search(lower):
         return has_pages or not signs.PUBLISHER.search(lower)
-    is_something_else = signs.CONFERENCE.search(lower) or signs.GREY[Kind.WEB].search(lower)
-    return (has_pages or is_known_journal(name)) and not is_something_else
+    if has_pages:
+        return not signs.GREY[Kind.WEB].search(lower)
+    return is_known_journal(name) and not signs.CONFERENCE.search(lower)
 
 
 def _is_abbreviated(name: str) -> bool:
     """Whether each full stop follows a word that is typical of venues, the first of them early on."""
-    words, roles = name.split(), word_roles()
+    words = name.split()
     return "." in words[0] + words[1] and all(
-        word == "J." or (word.istitle() and roles.get(word[:-1].lower(), "")[:1] == "v")
-        for word in words
-        if word[-1] == "."
+        word == "J." or (word.istitle() and _role(word) == "v") for word in words if word[-1] == "."
     )
 
 

@@ -28,7 +28,9 @@ class NameList(NamedTuple):
 
 
 def _list_of(name: str) -> re.Pattern[str]:
-    return re.compile(rf"((?:(?:^|(?!^)(?:{_SEPARATOR.pattern}))({name})(?![\w'’-]))++)(,? (?:and )?et al\b\.{{0,2}})?")
+    return re.compile(
+        rf"((?:(?:^|(?!^)(?:{_SEPARATOR.pattern}))({name})(?![\w'’-]))++)([,;]? (?:and )?et al\b\.{{0,2}})?"
+    )
 
 
 def _inverted(pieces: list[str], _following: str) -> list[Name]:
