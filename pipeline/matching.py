@@ -13,7 +13,8 @@ from pipeline.rows import Row
 from stages.references.settings import MatchSettings
 from warehouse.due import Basis, Due
 from warehouse.index.folder import Index
-from warehouse.index.search import Searcher
+from warehouse.index.search import Round, Searcher
+from warehouse.index.terms import Sought
 from warehouse.log_schema import RESOLUTIONS
 
 
@@ -32,21 +33,42 @@ class Matched(NamedTuple):
 def match(index: IndexInUse | None, basis: Basis, settings: MatchSettings, chunk: Sequence[Due]) -> Matched:
     """Without an index, the stored evidence is judged again."""
     searcher = searcher_of(index) if index else None
+
+    def rows_of(some: Sequence[Due]) -> list[Row | None]:
+        resolutions = [Resolution(due, basis, settings) for due in some]
+        if index and searcher:
+            # A build may have begun since the scan did, and left a gap for now.
+            _search(
+                searcher, resolutions, index.exhaustive_until if searcher.contents.exhaustive else None, basis.today
+            )
+        return [resolution.row() for resolution in resolutions]
+
     rows: list[Row | None] = []
     failure = None
-    for due in chunk:
+    waiting = [chunk]
+    while waiting:
+        some = waiting.pop()
         try:
-            resolution = Resolution(due, basis, settings)
-            if index and searcher:
-                # A build may have begun since the scan did, and left a gap for now.
-                until = index.exhaustive_until if searcher.contents.exhaustive else None
-                exhaustive = until is not None and covers(until, resolution.reference, basis.today)
-                resolution.search_index(searcher.candidates(resolution.reference), exhaustive=exhaustive)
-            rows.append(resolution.row())
+            rows += rows_of(some)
         except Exception as error:  # a fault of ours, or a damaged segment, is "could not ask"
-            failure = failure or f"matching a reference failed: {ascii(error)[:300]}"
-            rows.append(_failure_row(basis, settings, due))
+            if len(some) > 1:  # only for the references that it concerns
+                waiting = [[due] for due in reversed(some)]
+            else:
+                failure = failure or f"matching a reference failed: {ascii(error)[:300]}"
+                rows += [_failure_row(basis, settings, due) for due in some]
     return Matched(RESOLUTIONS.of([row for row in rows if row]), failure)
+
+
+def _search(searcher: Searcher, resolutions: list[Resolution], exhaustive_until: date | None, today: date) -> None:
+    """All references go through each round together, and each leaves once it is settled."""
+    for resolution in resolutions:
+        exhaustive = exhaustive_until is not None and covers(exhaustive_until, resolution.reference, today)
+        resolution.begin_index_search(exhaustive=exhaustive)
+    unsettled = {resolution: Sought(resolution.reference) for resolution in resolutions}
+    for round_ in Round:
+        for resolution, found in zip(list(unsettled), searcher.search(round_, list(unsettled.values())), strict=True):
+            if resolution.take_from_index(found):
+                del unsettled[resolution]
 
 
 def unmatched(basis: Basis, settings: MatchSettings, due: Due, loss: Exception) -> Matched:

@@ -11,9 +11,9 @@ from pipeline.rows import Row, judged_columns
 from stages.records.record import Notice, Record
 from stages.references import updates
 from stages.references.evidence import INDEX, Answer, Evidence, Outcome, Question, Update
-from stages.references.judge import judge
-from stages.references.match.comparison import prepared
-from stages.references.match.work import shortlist
+from stages.references.judge import judge_with
+from stages.references.match.cited import Cited
+from stages.references.match.work import Sieve
 from stages.references.reference import Reference
 from stages.references.settings import MatchSettings
 from stages.references.verdict import Judgement
@@ -24,18 +24,24 @@ RECHECK_DAYS = (7, 30, 90, 180, 365)
 
 _decode_reference = msgspec.json.Decoder(Reference).decode
 _decode_evidence = msgspec.json.Decoder(Evidence).decode
+_encode = msgspec.json.Encoder().encode
 
 
 class Resolution:
     def __init__(self, due: Due, basis: Basis, settings: MatchSettings) -> None:
         self.reference = _decode_reference(due.reference)
-        self._due, self._basis, self._settings = due, basis, settings
+        self._due, self._basis = due, basis
+        self._sieve = Sieve(Cited(self.reference, settings))
         self._earlier = _decode_evidence(due.evidence) if due.evidence else Evidence()
         self._evidence = self._earlier
         self._state = due
+        self._last_judged: tuple[Evidence, Judgement] | None = None
+        self._from_index: dict[tuple[str, str, str], Record] = {}
 
     def judge(self, evidence: Evidence) -> Judgement:
-        return judge(self.reference, updates.up_to_date(evidence), self._settings, self._basis.today)
+        if not self._last_judged or self._last_judged[0] != evidence:
+            self._last_judged = evidence, judge_with(self._sieve, updates.up_to_date(evidence), self._basis.today)
+        return self._last_judged[1]
 
     def is_settled_by(self, evidence: Evidence) -> bool:
         return self.judge(evidence).settled
@@ -61,16 +67,21 @@ class Resolution:
             self._state = self._state._replace(refreshed_on=self._basis.today)
         return self
 
-    def search_index(self, rounds: Iterable[list[Record]], *, exhaustive: bool) -> Self:
-        records: dict[tuple[str, str, str], Record] = {}
-        self._evidence = updates.without(self._evidence, INDEX)
-        self._take_from_index((), exhaustive)
-        for found in filter(None, rounds):
-            records = {(record.source, record.id, record.title): record for record in found} | records
-            self._take_from_index(records.values(), exhaustive)
-            if self.is_settled_by(self._evidence):
-                break
-        return self
+    def begin_index_search(self, *, exhaustive: bool) -> None:
+        """The index's earlier word is dropped. It stands as having nothing, until a round of the search finds some."""
+        self._evidence = replace(updates.without(self._evidence, INDEX), index_exhausted=exhaustive)
+        self._state = self._state._replace(index_state=self._basis.index_state)
+        self._answer_for_index(())
+
+    def take_from_index(self, found: list[Record]) -> bool:
+        """Add a round's candidates to those of earlier rounds, and say whether the search may stop."""
+        if not found:
+            return False
+        for record in found:
+            self._from_index.setdefault((record.source, record.id, record.title), _without_abstract(record))
+        if kept := self._sieve.shortlist(self._from_index.values()):
+            self._answer_for_index(kept)
+        return self.is_settled_by(self._evidence)
 
     def note_index_failure(self) -> Self:
         self._evidence = self._evidence.including(Answer(INDEX, Question.SEARCH, Outcome.FAILED, self._basis.today))
@@ -90,7 +101,8 @@ class Resolution:
         """A failed check never replaces a finding: earlier answers stand until newer ones come."""
         self._evidence = replace(self._evidence, answers=tuple(_not_overturned(self._evidence, consulted)))
         for answer in consulted.answers:
-            self._evidence = self._evidence.including(replace(answer, records=self._worth_keeping(answer.records)))
+            kept = tuple(map(_without_abstract, self._sieve.shortlist(answer.records)))
+            self._evidence = self._evidence.including(replace(answer, records=kept))
         exhausted = consulted.services_exhausted or self._earlier.services_exhausted
         provisional = consulted.provisional and not exhausted
         self._evidence = replace(self._evidence, services_exhausted=exhausted, provisional=provisional)
@@ -110,23 +122,21 @@ class Resolution:
         changed = not same_rules or judged != judged_columns(self.judge(self._earlier), self._earlier)
         if not changed and self._state == self._due and _answered(self._evidence) == _answered(self._earlier):
             return None
-        stored = {"evidence": msgspec.json.encode(self._evidence), "rules": self._basis.rules}
-        return self._state._asdict() | judged | stored | {"settled": judgement.settled, "changed": changed}
+        row = self._state._asdict() | judged
+        row.update(
+            evidence=_encode(self._evidence), rules=self._basis.rules, settled=judgement.settled, changed=changed
+        )
+        return row
 
     def _schedule_refresh(self, judgement: Judgement) -> None:
         work = judgement.record if judgement.settled else None
         since = (self._state.refreshed_on or self._basis.today) if work and (work.doi or work.pmid) else None
-        self._state = self._state._replace(refreshed_on=since)
+        if since != self._state.refreshed_on:
+            self._state = self._state._replace(refreshed_on=since)
 
-    def _take_from_index(self, records: Iterable[Record], exhaustive: bool) -> None:
-        kept = self._worth_keeping(records)
+    def _answer_for_index(self, kept: tuple[Record, ...]) -> None:
         answer = Answer(INDEX, Question.SEARCH, Outcome.FOUND if kept else Outcome.ABSENT, self._basis.today, kept)
-        self._evidence = replace(self._evidence.including(answer), index_exhausted=exhaustive)
-        self._state = self._state._replace(index_state=self._basis.index_state)
-
-    def _worth_keeping(self, records: Iterable[Record]) -> tuple[Record, ...]:
-        relevant = shortlist(prepared(self.reference, self._settings), records)
-        return tuple(replace(record, abstract=None) if record.abstract else record for record in relevant)
+        self._evidence = self._evidence.including(answer)
 
 
 def covers(index_date: date, reference: Reference, today: date) -> bool:
@@ -135,6 +145,10 @@ def covers(index_date: date, reference: Reference, today: date) -> bool:
     if reference.year and 0 < reference.year < today.year:
         latest = min(latest, date(reference.year, 12, 31))
     return index_date >= latest
+
+
+def _without_abstract(record: Record) -> Record:
+    return replace(record, abstract=None) if record.abstract else record
 
 
 def _not_overturned(earlier: Evidence, consulted: Evidence) -> Iterator[Answer]:

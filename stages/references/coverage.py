@@ -37,10 +37,10 @@ _IN_ENGLISH_TITLES_TOO = frozenset(
     "do die dos con de del la las los el van von der den af av os da das nos nas em im il di e w z".split()  # noqa: SIM905
 )
 _LATIN_PHRASES = re.compile(r"\b(?:de novo|et al|en route|e coli|en bloc|van der waals)\b")
-_TRANSLATED = re.compile(
-    r"[(\[]\s*(?:article )?in (?!press|vitro|vivo|situ|english)[a-z]+(?:an|ese|ish|ch|ic|ai|ek)\b|^\s*\[.*\]\W*$",
-    re.IGNORECASE,
+_IN_A_LANGUAGE = re.compile(
+    r"[(\[](?i:\s*(?:article )?in (?!press|vitro|vivo|situ|english)[a-z]+(?:an|ese|ish|ch|ic|ai|ek)\b)"
 )
+_IN_BRACKETS = re.compile(r"\s*\[.*\]\W*$")
 _FOREIGN_JOURNAL = re.compile(
     r"\b(?:zeitschrift|jahrbuch|revista|revue|rivista|jurnal|tijdschrift|tidss?krift|cahiers|cuadernos"
     r"|cadernos|quaderni|dergisi|vestnik|zhurnal|voprosy|za ?zhi|xue ?bao|zasshi"
@@ -48,6 +48,7 @@ _FOREIGN_JOURNAL = re.compile(
 )
 _FROM_PAGE_ONE = re.compile(r"1[-–]")
 _WORD = re.compile(r"[^\W\d_]+")
+_ASCII_LETTERS = bytes(byte if chr(byte).isalpha() else 32 for byte in range(256))
 _NOT_LATIN = re.compile("[\u0400-\u1dff\u2e80-\ud7ff]|[α-ω]{4}")
 
 
@@ -55,11 +56,18 @@ def is_english(title: str) -> bool:
     """Titles are too short for a statistical detector, so this goes by script, function words and accents."""
     if not title.isascii() and len(_NOT_LATIN.findall(title)) >= 3:
         return False
-    found = _WORD.findall(_LATIN_PHRASES.sub("", title.lower().replace("e. ", "")))
+    text = title.lower().replace("e. ", "")
+    if text.isascii() and _OTHER_LANGUAGES.isdisjoint(_words(text)):
+        return True
+    found = _words(_LATIN_PHRASES.sub("", text))
     english = sum(word in _ENGLISH for word in found)
     other = sum(word in _OTHER_LANGUAGES and len(word) > 1 for word in found)
     accented = sum(not word.isascii() and len(word) > 3 and not word.startswith(tuple("αβγδ")) for word in found)
     return english >= other + accented or (english == 0 and other + accented == 1 and _has_english_endings(found))
+
+
+def _words(text: str) -> list[str]:
+    return text.encode().translate(_ASCII_LETTERS).decode().split() if text.isascii() else _WORD.findall(text)
 
 
 def _has_english_endings(found: list[str]) -> bool:
@@ -68,17 +76,16 @@ def _has_english_endings(found: list[str]) -> bool:
 
 def _is_english_work(title: str, venue: str) -> bool:
     """Where function words are missing, or may be names as in "Los Angeles", the detector and the venue have a say."""
-    found = _WORD.findall(title.lower())
-    in_foreign_journal = bool(_FOREIGN_JOURNAL.search(venue.lower()))
+    found = _words(title.lower())
     if not is_english(title):
-        is_foreign = in_foreign_journal or not venue.isascii() or _NOT_LATIN.search(title)
+        is_foreign = _FOREIGN_JOURNAL.search(venue.lower()) or not venue.isascii() or _NOT_LATIN.search(title)
         may_be_english = not is_foreign and _OTHER_LANGUAGES.intersection(found) <= _IN_ENGLISH_TITLES_TOO
         return may_be_english and _known_share(found) >= 0.5 and _detected(found) == "en"
     if not _ENGLISH.isdisjoint(found) or _has_english_endings(found) or is_known_journal(venue):
         return True
-    language = _detected(found)
+    language, in_foreign_journal = _detected(found), bool(_FOREIGN_JOURNAL.search(venue.lower()))
     if language == "en" or not (language or in_foreign_journal):
-        return language == "en" or _known_share([*found, *_WORD.findall(venue.lower())]) > 0
+        return language == "en" or _known_share([*found, *_words(venue.lower())]) > 0
     return not in_foreign_journal and _known_share(found) > 0.5
 
 
@@ -91,6 +98,10 @@ def _known_share(found: list[str]) -> float:
 def _detected(found: list[str]) -> str | None:
     reliable, _, ranking = pycld2.detect(" ".join(found), isPlainText=True)
     return ranking[0][1] if reliable and ranking[0][1] != "un" else None
+
+
+def _is_marked_as_translated(text: str) -> bool:
+    return bool(_IN_BRACKETS.match(text) or _IN_A_LANGUAGE.search(text))
 
 
 def excuse(reference: Reference, settings: MatchSettings) -> str | None:
@@ -109,7 +120,7 @@ def excuse(reference: Reference, settings: MatchSettings) -> str | None:
             if complete and not _FROM_PAGE_ONE.match(reference.pages or "")
             else "it gives neither a title nor a full place of publication"
         )
-    is_translated = _TRANSLATED.search(reference.title) or _TRANSLATED.search(reference.raw)
+    is_translated = _is_marked_as_translated(reference.title) or _is_marked_as_translated(reference.raw)
     if is_translated or not _is_english_work(reference.title, reference.venue or ""):
         return "works in languages other than English are poorly indexed"
     return None

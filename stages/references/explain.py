@@ -21,7 +21,9 @@ SOURCE_NAMES = {
 
 
 def sentence(clauses: Sequence[str]) -> str:
-    text = "; ".join([clauses[0], *(clause[0].lower() + clause[1:] for clause in clauses[1:])])
+    text = clauses[0]
+    for clause in clauses[1:]:
+        text += f"; {clause[0].lower()}{clause[1:]}"
     return text[0].upper() + text[1:] + "."
 
 
@@ -50,9 +52,9 @@ def agreement(match: Comparison) -> str:
 
 
 def absence(evidence: Evidence) -> str:
-    answered = _sources(evidence, failed=False)
-    gaps = "" if evidence.services_exhausted else ", which was built as exhaustive"
-    return f"No such work is in {answered if evidence.services_exhausted else SOURCE_NAMES[INDEX]}{gaps}"
+    if evidence.services_exhausted:
+        return f"No such work is in {_sources(evidence, failed=False)}"
+    return f"No such work is in {SOURCE_NAMES[INDEX]}, which was built as exhaustive"
 
 
 def waiting(evidence: Evidence) -> str:

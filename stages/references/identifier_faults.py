@@ -1,5 +1,6 @@
 """Cited identifiers that are dead, or that belong to another work, and whether a slip explains them."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -11,10 +12,13 @@ from stages.references import explain
 from stages.references.defects import impossible_identifier, is_pseudo_doi
 from stages.references.evidence import REGISTRIES, Evidence, Outcome, Question
 from stages.references.identifiers import arxiv_id_of_doi
-from stages.references.match.comparison import Cited, Comparison
+from stages.references.match.cited import Cited
+from stages.references.match.comparison import Comparison
+from stages.references.match.work import ranked
 from stages.references.verdict import Verdict
 
 _LABELS = {Question.DOI: "DOI", Question.PMID: "PMID", Question.ARXIV_ID: "arXiv id"}
+_NOT_A_LETTER = re.compile(r"[\W_]")
 
 
 class IdentifierFault(NamedTuple):
@@ -31,14 +35,15 @@ def identifier_faults(
     impossible = impossible_identifier(reference, today)
     for question, value in cited_identifiers(cited).items():
         true_values = {held for version in versions if (held := _held(version.record, question))}
-        if _letters(value) in map(_letters, true_values):  # line breaks swallow hyphens
+        if value in true_values or _letters(value) in map(_letters, true_values):  # line breaks swallow hyphens
             continue
         # Publishers attach PMIDs to the references that they tag; authors seldom print them.
         attached = reference.doi_added if question == Question.DOI else question == Question.PMID and reference.tagged
         copied = question == Question.DOI and reference.doi_shared
         innocent = attached or copied or reference.damaged or any(_is_typo(value, held) for held in true_values)
         label = f"{_LABELS[question]} {value}" + (", which the author did not write," if attached else "")
-        if other := next((c for c in others if _held(c.record, question) == value), None):
+        if holders := [c for c in others if _held(c.record, question) == value]:
+            other = ranked(holders)[0]
             clause = explain.foreign_identifier(label, reference, other)
             mixed_up = bool(versions) and other.authors.shared > 0  # two papers of the same people
             # An entry that was linked to PubMed, and not to that other work, had its DOI from a linker that slipped.
@@ -57,6 +62,8 @@ def identifier_faults(
 
 
 def cited_identifiers(cited: Cited) -> dict[Question, str]:
+    if not cited.has_identifier:
+        return {}
     doi = cited.reference.doi
     if doi and (is_pseudo_doi(doi) or arxiv_id_of_doi(doi)):
         doi = None
@@ -87,7 +94,7 @@ def _held(record: Record, question: Question) -> str | None:
 
 
 def _letters(identifier: str) -> str:
-    return "".join(filter(str.isalnum, identifier))
+    return _NOT_A_LETTER.sub("", identifier)
 
 
 def _is_typo(cited: str, true: str) -> bool:

@@ -4,8 +4,8 @@ Its rule of doubt: an adverse verdict that a further source could overturn waits
 for as long as an honest slip remains likely.
 """
 
+from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,9 +15,11 @@ from stages.references.defects import impossible_identifier, placeholder
 from stages.references.evidence import Evidence, Outcome, Question
 from stages.references.identifier_faults import IdentifierFault, identifier_faults, unconfirmed_identifier
 from stages.references.match.authors import Authorship
-from stages.references.match.comparison import Cited, Comparison, is_preprint, prepared
+from stages.references.match.cited import Cited
+from stages.references.match.comparison import Comparison, is_preprint
+from stages.references.match.lazy import lazy
 from stages.references.match.titles import Likeness
-from stages.references.match.work import is_container, is_the_work, ranked
+from stages.references.match.work import Sieve, is_container, ranked
 from stages.references.reference import INDEXED_KINDS, Reference
 from stages.references.retractions import RETRACTING, standing_notice
 from stages.references.settings import MatchSettings
@@ -29,17 +31,27 @@ VERSION = 1
 _NOT_ASKED = Judgement(verdict=Verdict.UNCHECKED, explanation=explain.sentence([explain.waiting(Evidence())]))
 
 
-class Case(NamedTuple):
+@dataclass
+class Case:
     cited: Cited
     evidence: Evidence
     versions: list[Comparison]  # records of the cited work, best first
     others: list[Comparison]
     identifiers: list[IdentifierFault]
-    excuse: str | None
     placeholder: str | None
+
+    @lazy
+    def excuse(self) -> str | None:
+        return excuse(self.cited.reference, self.cited.settings)
 
 
 def judge(reference: Reference, evidence: Evidence, settings: MatchSettings, today: date) -> Judgement:
+    return judge_with(Sieve(Cited(reference, settings)), evidence, today)
+
+
+def judge_with(sieve: Sieve, evidence: Evidence, today: date) -> Judgement:
+    """The same judgement, for a caller who keeps a reference's comparisons from one time to the next."""
+    reference, settings = sieve.cited.reference, sieve.cited.settings
     if reference.kind in NEVER_ASKED:
         return Judgement(verdict=Verdict.UNVERIFIABLE, explanation=NEVER_ASKED[reference.kind], settled=True)
     template = placeholder(reference)
@@ -49,20 +61,19 @@ def judge(reference: Reference, evidence: Evidence, settings: MatchSettings, tod
             return Judgement(verdict=Verdict.UNVERIFIABLE, explanation=f"No service was asked, since {reason}.")
         return _NOT_ASKED
 
-    cited = prepared(_without_alias(reference, evidence), settings)
-    candidates = ranked(cited, (record for answer in evidence.answers for record in answer.records))
-    versions = _versions([c for c in candidates if is_the_work(cited, c)])
-    others = [c for c in candidates if not is_the_work(cited, c)]
-    identifiers = list(identifier_faults(cited, evidence, versions, others, today))
-    case = Case(cited, evidence, versions, others, identifiers, excuse(reference, settings), template)
+    if target := _target_of_alias(reference, evidence):
+        sieve = Sieve(Cited(replace(reference, doi=target), settings))
+    works, others = sieve.sift([record for answer in evidence.answers for record in answer.records])
+    versions = _versions(ranked(works)) if len(works) > 1 else works
+    identifiers = list(identifier_faults(sieve.cited, evidence, versions, others, today))
+    case = Case(sieve.cited, evidence, versions, others, identifiers, template)
     return _judge_found(case) if versions else _judge_missing(case)
 
 
-def _without_alias(reference: Reference, evidence: Evidence) -> Reference:
+def _target_of_alias(reference: Reference, evidence: Evidence) -> str | None:
     """A DOI may be an alias, for which a service answers with the record of another DOI."""
     held = [record.doi for answer in evidence.answers if answer.question == Question.DOI for record in answer.records]
-    target = next(filter(None, held), None)
-    return replace(reference, doi=target) if target and reference.doi not in held else reference
+    return next(filter(None, held), None) if held and reference.doi not in held else None
 
 
 def _versions(works: list[Comparison]) -> list[Comparison]:
@@ -85,7 +96,8 @@ def _judge_found(case: Case) -> Judgement:
     faults += [(fault, explain.mismatch(fault, reference, _witness(case, fault))) for fault in mismatches]
     faults.sort(key=lambda fault: list(Verdict).index(fault[0]))
     verdict, clauses = (faults[0][0], [clause for _, clause in faults]) if faults else _faultless(case, unconfirmed)
-    notice = standing_notice(n for c in case.versions if _same_version(c, best) for n in c.record.notices)
+    notices = [notice for c in case.versions for notice in c.record.notices if _same_version(c, best)]
+    notice = standing_notice(notices) if notices else None
     return Judgement(
         verdict=verdict,
         explanation=explain.sentence(clauses),
@@ -100,8 +112,8 @@ def _judge_found(case: Case) -> Judgement:
 
 
 def _faultless(case: Case, unconfirmed: Question | None) -> tuple[Verdict, list[str]]:
-    published = [c.record for c in case.versions if not is_preprint(c.record)]
-    if unconfirmed == Question.DOI and published and all(r.doi for r in published) and not case.cited.as_preprint:
+    published = [c.record for c in case.versions if not is_preprint(c.record)] if unconfirmed == Question.DOI else []
+    if published and all(r.doi for r in published) and not case.cited.as_preprint:
         cited_doi, found_doi = case.cited.reference.doi, published[0].doi
         return Verdict.UNCHECKED, [f"The work exists with the DOI {found_doi}, and {cited_doi} has yet to be looked up"]
     return Verdict.RESOLVED, [explain.agreement(case.versions[0])]
@@ -112,13 +124,23 @@ def _mismatches(case: Case) -> list[Verdict]:
     versions = case.versions
     if is_container(case.cited, versions[0]):
         return []
-    wrong = {
-        Verdict.MISMATCHED_TITLE: all(c.title in (Likeness.CHANGED, Likeness.OTHER) for c in versions),
-        Verdict.MISMATCHED_YEAR: all(c.year is False for c in versions),
-        Verdict.MISMATCHED_AUTHOR: all(_has_wrong_authors(case.cited, c) for c in versions),
-        Verdict.MISMATCHED_VENUE: all(c.venue is False or c.volume is False for c in versions),
-    }
-    return [fault for fault, applies in wrong.items() if applies]
+    wrong = _wrong_details(case.cited, versions[0])
+    for version in versions[1:]:
+        wrong = [fault for fault in wrong if fault in _wrong_details(case.cited, version)]
+    return wrong
+
+
+def _wrong_details(cited: Cited, c: Comparison) -> list[Verdict]:
+    wrong = []
+    if c.title in (Likeness.CHANGED, Likeness.OTHER):
+        wrong.append(Verdict.MISMATCHED_TITLE)
+    if c.year is False:
+        wrong.append(Verdict.MISMATCHED_YEAR)
+    if _has_wrong_authors(cited, c):
+        wrong.append(Verdict.MISMATCHED_AUTHOR)
+    if c.venue is False or c.volume is False:
+        wrong.append(Verdict.MISMATCHED_VENUE)
+    return wrong
 
 
 def _has_wrong_authors(cited: Cited, c: Comparison) -> bool:

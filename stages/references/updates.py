@@ -12,6 +12,8 @@ def noting(evidence: Evidence, update: Update) -> Evidence:
 
 
 def without(evidence: Evidence, source: str) -> Evidence:
+    if not evidence.updates:
+        return evidence
     return replace(evidence, updates=tuple(update for update in evidence.updates if update.source != source))
 
 

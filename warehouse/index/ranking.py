@@ -1,109 +1,161 @@
-"""The rows that best match some terms, by BM25, in a time that hardly grows with the index."""
+"""The rows that best match each of many queries, by BM25, in a time that hardly grows with the index.
+
+Arrays here hold the items of all queries, in order of query. To sort within each query at the speed of plain numbers,
+a query's number, a row and a score are packed into 64 bits.
+"""
 
 from collections.abc import Sequence
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from warehouse.index.segment import MAX_ROWS, ROW_MASK, Array, Segment, Standing
-from warehouse.index.terms import hashes
+from warehouse.index.postings import CURRENT, Hit, Spans, Terms, spans_of
+from warehouse.index.segment import MAX_ROWS, ROW_BITS, Array, Segment
 
 _BUDGET = 3000
 """The postings read in a segment, rarest terms first. Commoner terms only add to the scores of the rows found so."""
 _FINALISTS = 40
-_TERM_BITS = 16
 _LENGTH_WEIGHT = 0.75 * 1.2 / 2.2  # BM25's usual b and k1, for terms that occur once
-_CURRENT = int(Standing.CURRENT)
+_SCORE_BITS = 32
+_TOP_SCORE = (1 << _SCORE_BITS) - 1
+_SCORE_UNIT = 1 << 16  # scores are whole numbers, with room for 3,000 of the rarest terms
+_QUERY_SHIFT = ROW_BITS + _SCORE_BITS
+_QUERIES_AT_ONCE = 1 << (63 - _QUERY_SHIFT)
 
 
-class Hit(NamedTuple):
-    segment: Segment
-    row: int
+class Query(NamedTuple):
+    required: Sequence[str]  # if there are any, a row must have one of them
+    wanted: Sequence[str]
 
 
-class Ranker:
-    def __init__(self, segments: Sequence[Segment]) -> None:
-        self._segments = segments
-        self._rows = sum(segment.entry.rows for segment in segments)
-        self._usual_length = max(1.0, sum(segment.entry.postings for segment in segments) / max(1, self._rows))
+class _Scored(NamedTuple):
+    query: Array
+    row: Array
+    score: Array
 
-    def holding(self, terms: Sequence[str], *, most: int, ids: bool = False) -> list[Hit] | None:
-        """All rows that have any of the terms, or of the `ids`, or None if one of these has more than `most`."""
-        bounds = _bounds(terms)
-        hits = []
-        for segment in self._segments:
-            postings = segment.ids if ids else segment.postings
-            places = postings.searchsorted(bounds).tolist() if ids else segment.places(bounds)
-            rows: dict[int, None] = {}
-            for start, end in zip(places[::2], places[1::2], strict=True):
-                if end - start > most:
-                    return None
-                if end > start:
-                    rows |= dict.fromkeys((postings[start:end] & ROW_MASK).tolist())
-            hits += [Hit(segment, row) for row in rows if segment.standing.item(row) >= _CURRENT]
-        return hits
-
-    def best(self, required: Sequence[str], wanted: Sequence[str], *, limit: int) -> list[Hit]:
-        """Rows with at least one of the `required` terms, if any are given. Of equals, the first filed."""
-        if required and (few := self.holding(required, most=limit)) is not None and len(few) <= limit:
-            return few
-        bounds = _bounds([*required, *wanted])
-        spans = [np.array(segment.places(bounds)).reshape(-1, 2) for segment in self._segments]
-        frequency = sum((span[:, 1] - span[:, 0] for span in spans), np.zeros(len(bounds) // 2, np.intp))
-        weights = np.log1p((self._rows - frequency + 0.5) / (frequency + 0.5))
-        scored: list[tuple[float, int, int]] = []  # with the scores negated, so that the best sorts first
-        for at, (segment, span) in enumerate(zip(self._segments, spans, strict=True)):
-            rows, scores = _scores(segment, span, weights, len(required))
-            scores /= segment.lengths[rows] * (-_LENGTH_WEIGHT / self._usual_length) - (1 - _LENGTH_WEIGHT)
-            scored += zip(scores.tolist(), repeat(at), rows.tolist())
-        return [Hit(self._segments[at], row) for _, at, row in sorted(scored)[:limit]]
+    def only(self, chosen: Array) -> "_Scored":
+        return _Scored(self.query[chosen], self.row[chosen], self.score[chosen])
 
 
-def _bounds(terms: Sequence[str]) -> Array:
-    """For each term in turn, a value at or below its postings and one above them."""
-    highs = [value | MAX_ROWS for value in hashes(terms).tolist()]
-    return np.array([bound for high in highs for bound in (high - MAX_ROWS, high)], np.uint64)
+class _WeighedTerms(Terms):
+    def __init__(self, queries: Sequence[Query], segments: Sequence[Segment]) -> None:
+        super().__init__([[*required, *wanted] for required, wanted in queries])
+        self.n_required = np.array([len(query.required) for query in queries])
+        self.required = _ranks(self.query) < self.n_required[self.query]
+        self.spans = [spans_of(segment, self.keys) for segment in segments]
+        rows, frequency = sum(segment.entry.rows for segment in segments), sum(spans.counts for spans in self.spans)
+        self.weights = (np.log1p((rows - frequency + 0.5) / (frequency + 0.5)) * _SCORE_UNIT).astype(np.int64)
+        self.weights.clip(min=1, out=self.weights)  # even a term that every row has must show that a row has it
 
 
-def _scores(segment: Segment, spans: Array, weights: Array, n_required: int) -> tuple[Array, Array]:
+def best(segments: Sequence[Segment], queries: Sequence[Query], *, limit: int) -> list[list[Hit]]:
+    """For each query its best current rows. Of equals, the first filed."""
+    if not segments:
+        return [[] for _ in queries]
+    batches = (queries[start : start + _QUERIES_AT_ONCE] for start in range(0, len(queries), _QUERIES_AT_ONCE))
+    return [hits for batch in batches for hits in _best(segments, batch, limit)]
+
+
+def _best(segments: Sequence[Segment], queries: Sequence[Query], limit: int) -> list[list[Hit]]:
+    terms = _WeighedTerms(queries, segments)
+    usual_length = max(1.0, sum(s.entry.postings for s in segments) / sum(s.entry.rows for s in segments))
+    parts = []
+    for at, (segment, spans) in enumerate(zip(segments, terms.spans, strict=True)):
+        query, row, score = _finalists(segment, spans, terms)
+        score = score / (segment.lengths[row] * (_LENGTH_WEIGHT / usual_length) + (1 - _LENGTH_WEIGHT))
+        parts.append((query, np.full(len(row), at), row, score))
+    query, place, row, score = map(np.concatenate, zip(*parts, strict=True))
+    order = np.lexsort((row, place, -score, query))
+    order = order[_ranks(query[order]) < limit]
+    hits: list[list[Hit]] = [[] for _ in queries]
+    for number, at, found in zip(query[order].tolist(), place[order].tolist(), row[order].tolist(), strict=True):
+        hits[number].append((segments[at], found))
+    return hits
+
+
+def _finalists(segment: Segment, spans: Spans, terms: _WeighedTerms) -> _Scored:
     """The likeliest current rows of one segment, each with the summed weights of its terms."""
-    held = sorted((end - start, term, start) for term, (start, end) in enumerate(spans.tolist()) if end > start)
-    lists = {term: segment.postings[start : start + count] for count, term, start in held}
-    required = [postings for term, postings in lists.items() if term < n_required]
-    if not (required if n_required else lists):
-        return np.zeros(0, np.intp), np.zeros(0)
-    spent = 0
-    rare = {term: lists[term] for count, term, _ in held if (spent := spent + count) <= _BUDGET}
-    common = [term for term in lists if term not in rare]
-    # Some rows of a common term must stand in where no rare one could give an answer. They get its weight below.
-    if stand_ins := [term for term in common if term < n_required] or ([] if rare else common[:1]):
-        rare[len(weights)] = lists[stand_ins[0]][:_BUDGET]
-        weights = np.append(weights, 0.0)
-    rows, scores = _summed(rare, weights)
-    eligible = segment.standing[rows] >= _CURRENT
-    if required:
-        eligible &= np.any([_among(postings, rows) for postings in required], axis=0)
-    rows, scores = rows[eligible], scores[eligible]
-    if len(rows) > _FINALISTS:
-        finalists = np.sort(np.argsort(-scores, kind="stable")[:_FINALISTS])
-        rows, scores = rows[finalists], scores[finalists]
-    for term in common:
-        scores += weights[term] * _among(lists[term], rows)
-    return rows, scores
+    rare, common, stand_ins = _by_rarity(spans.counts, terms)
+    read = np.concatenate([rare, stand_ins])
+    weights = np.concatenate([terms.weights[rare], np.zeros_like(stand_ins)])  # these get theirs as common terms
+    found = _summed(
+        segment, terms.query[read], Spans(spans.starts[read], spans.counts[read].clip(max=_BUDGET)), weights
+    )
+    eligible = segment.standing[found.row] >= CURRENT
+    if terms.required.any():
+        required = np.flatnonzero(terms.required & (spans.counts > 0))
+        eligible &= (terms.n_required[found.query] == 0) | (_weight_held(segment, found, terms, required) > 0)
+    found = _leading(found if eligible.all() else found.only(eligible))
+    return found._replace(score=found.score + _weight_held(segment, found, terms, common))
 
 
-def _summed(lists: dict[int, Array], weights: Array) -> tuple[Array, Array]:
-    terms = np.array(list(lists)).repeat([len(postings) for postings in lists.values()])
-    pairs = (np.concatenate(list(lists.values())) & ROW_MASK).view(np.int64) << _TERM_BITS | terms
-    pairs.sort()
-    rows = pairs >> _TERM_BITS
-    firsts = np.concatenate(([True], rows[1:] != rows[:-1])).nonzero()[0]
-    return rows[firsts], np.add.reduceat(weights[pairs & ((1 << _TERM_BITS) - 1)], firsts)
+def _by_rarity(counts: Array, terms: _WeighedTerms) -> tuple[Array, Array, Array]:
+    """The terms that fit their query's budget, those that do not, and those of the latter to be read in part.
+
+    Some rows of a common term must stand in where no rare one could give an answer.
+    """
+    answerable = terms.n_required == 0
+    answerable[terms.query[terms.required & (counts > 0)]] = True
+    held = np.flatnonzero((counts > 0) & answerable[terms.query])
+    held = held[np.lexsort((counts[held], terms.query[held]))]
+    ranks = _ranks(terms.query[held])
+    spent_before = counts[held].cumsum() - counts[held]
+    fits = spent_before - spent_before[np.arange(len(held)) - ranks] + counts[held] <= _BUDGET
+    query_is_open = terms.n_required[terms.query[held]] == 0
+    stand_ins = held[~fits & (terms.required[held] | (query_is_open & (ranks == 0)))]
+    return held[fits], held[~fits], stand_ins[_ranks(terms.query[stand_ins]) == 0]
 
 
-def _among(postings: Array, rows: Array) -> Array:
-    """Which of the rows are in the postings of one term."""
-    sought = rows.view(np.uint64) | (postings[0] & ~ROW_MASK)
-    found: Array = postings.take(postings.searchsorted(sought), mode="clip") == sought
-    return found
+def _summed(segment: Segment, query: Array, spans: Spans, weights: Array) -> _Scored:
+    packed = segment.postings.take(_ranges(spans)).view(np.int64)
+    packed &= MAX_ROWS
+    packed <<= _SCORE_BITS
+    packed |= (query << _QUERY_SHIFT | weights).repeat(spans.counts)
+    packed.sort()
+    query_and_row = packed >> _SCORE_BITS
+    firsts = _firsts(query_and_row)
+    query_and_row = query_and_row[firsts]
+    return _Scored(query_and_row >> ROW_BITS, query_and_row & MAX_ROWS, np.add.reduceat(packed & _TOP_SCORE, firsts))
+
+
+def _leading(found: _Scored) -> _Scored:
+    packed = found.query << _QUERY_SHIFT | (_TOP_SCORE - found.score) << ROW_BITS | found.row
+    packed.sort()
+    starts, counts = _spans(found.query, np.arange(_QUERIES_AT_ONCE))
+    packed = packed[_ranges(Spans(starts, counts.clip(max=_FINALISTS)))]
+    return _Scored(packed >> _QUERY_SHIFT, packed & MAX_ROWS, _TOP_SCORE - (packed >> ROW_BITS & _TOP_SCORE))
+
+
+def _weight_held(segment: Segment, found: _Scored, terms: _WeighedTerms, chosen: Array) -> Array:
+    """For each row, the summed weights of those of its query's `chosen` terms that it has. It reads no whole list."""
+    spans = _spans(found.query, terms.query[chosen])
+    term, at = chosen.repeat(spans.counts), _ranges(spans)
+    sought = terms.keys[term] | found.row[at].view(np.uint64)
+    has = segment.postings.take(segment.places(sought), mode="clip") == sought
+    return np.bincount(at[has], terms.weights[term[has]], len(found.row))
+
+
+def _spans(ordered: Array, values: Array) -> Spans:
+    starts = ordered.searchsorted(values)
+    return Spans(starts, ordered.searchsorted(values, "right") - starts)
+
+
+def _ranges(spans: Spans) -> Array:
+    """The places in all the spans, one span after another."""
+    starts, counts = spans
+    places: Array = (starts - (counts.cumsum() - counts)).repeat(counts)
+    places += np.arange(len(places))
+    return places
+
+
+def _firsts(ordered: Array) -> Array:
+    """Where each run of equal values starts."""
+    new = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=new[1:])
+    return new.nonzero()[0]
+
+
+def _ranks(ordered: Array) -> Array:
+    """Each value's place among its equals."""
+    ranks: Array = np.arange(len(ordered)) - ordered.searchsorted(ordered)
+    return ranks

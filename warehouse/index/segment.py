@@ -1,6 +1,6 @@
 """A segment: an immutable file of records and their terms, and a small one that says which of them still stand.
 
-docs/index.md gives the layout. All of it is part of the index's format.
+docs/index-format.md gives the layout. All of it is part of the index's format.
 """
 
 import mmap
@@ -15,12 +15,11 @@ from typing import Any, TypeAlias
 import msgspec
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 from xxhash import xxh3_64
 
 from stages.records.record import Record
 
-Array: TypeAlias = NDArray[Any]
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 ROW_BITS = 24
 ROW_MASK = np.uint64((1 << ROW_BITS) - 1)
@@ -42,8 +41,13 @@ ROW = np.dtype(
 PAGE_BYTES = 4096
 PAGE_POSTINGS = PAGE_BYTES // POSTING.itemsize
 _BLOCK_HEADER = struct.Struct("<III")  # size, size unpacked, CRC-32
+_BLOCK_AND_SLOT = struct.Struct("<16xQ4xB3x")  # of a ROW, read several times as fast as through numpy
 _STRIDE_BYTES = 1 << 25
+_FEW_VALUES = 24
+_LZ4 = pa.Codec("lz4_raw")
 _ZSTD = pa.Codec("zstd", compression_level=1)
+_ZSTD_MARK = b"\x28\xb5\x2f\xfd"  # no LZ4 block can start so
+_LARGE_BLOCK_BYTES = 2 * PAGE_BYTES
 _split_block = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 _decode_record = msgspec.msgpack.Decoder(Record | None).decode
 
@@ -75,8 +79,9 @@ class SegmentEntry(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def packed_block(records: list[Any]) -> bytes:
+    """LZ4 unpacks ten times as fast. Where abstracts make a block large, the pages that Zstandard saves count more."""
     plain = msgspec.msgpack.encode(records)
-    packed = _ZSTD.compress(plain, asbytes=True)
+    packed = (_ZSTD if len(plain) > _LARGE_BLOCK_BYTES else _LZ4).compress(plain, asbytes=True)
     return _BLOCK_HEADER.pack(len(packed), len(plain), zlib.crc32(packed)) + packed
 
 
@@ -93,20 +98,28 @@ class Segment:
         self.postings, self._page_starts, self.ids, self.rows, self.lengths = (
             np.frombuffer(self._map, kind, count, start) for (kind, count), start in zip(sections, starts, strict=True)
         )
+        self._row_bytes = self.rows.view(np.uint8).data
         self._standing_map = _mapped(folder / entry.standing_file, entry.rows)
         self.standing: Array = np.frombuffer(self._standing_map, np.uint8)
 
-    def places(self, values: Array) -> list[int]:
+    def places(self, values: Array) -> Array:
         """Where each value would fall among the postings. It reads one page for each, which counts on a cold disk."""
-        postings, n = self.postings.data, len(self.postings)
-        ends = (self._page_starts.searchsorted(values) * PAGE_POSTINGS).tolist()
-        return [
-            bisect_left(postings, value, end - PAGE_POSTINGS, end if end < n else n) if end else 0
-            for value, end in zip(values.tolist(), ends, strict=True)
-        ]
+        postings, n = self.postings, len(self.postings)
+        if not n:
+            return np.zeros(len(values), np.intp)
+        places: Array = self._page_starts[1:].searchsorted(values) * PAGE_POSTINGS
+        if len(values) <= _FEW_VALUES:
+            sought = zip(values.tolist(), places.tolist(), strict=True)
+            data = postings.data
+            return np.array([bisect_left(data, value, at, min(at + PAGE_POSTINGS, n)) for value, at in sought], np.intp)
+        step = PAGE_POSTINGS
+        while step := step // 2:  # one binary search in each page, all in step
+            places += step * (postings.take(places + step, mode="clip") < values)
+        places += postings.take(places, mode="clip") < values
+        return places.clip(max=n)
 
     def record(self, row: int) -> Record | None:
-        _, _, block, _, slot, *_ = self.rows[row].item()
+        block, slot = _BLOCK_AND_SLOT.unpack_from(self._row_bytes, row * ROW.itemsize)
         record: Record | None = _decode_record(self.unpacked(block)[slot])
         return record
 
@@ -115,12 +128,13 @@ class Segment:
         return self._map[offset : offset + _BLOCK_HEADER.size + size]
 
     def unpacked(self, offset: int) -> list[msgspec.Raw]:
-        block = self.block(offset)
-        _, plain_size, checksum = _BLOCK_HEADER.unpack_from(block)
-        packed = block[_BLOCK_HEADER.size :]
+        size, plain_size, checksum = _BLOCK_HEADER.unpack_from(self._map, offset)
+        start = offset + _BLOCK_HEADER.size
+        packed = self._map[start : start + size]
         if not packed or zlib.crc32(packed) != checksum:
             raise DamageError(f"{self.entry.file} has a bad block at byte {offset}")
-        return _split_block(_ZSTD.decompress(packed, plain_size, asbytes=True))
+        codec = _ZSTD if packed.startswith(_ZSTD_MARK) else _LZ4
+        return _split_block(codec.decompress(packed, plain_size, asbytes=True))
 
     def verify(self) -> None:
         for mapped, expected in ((self._map, self.entry.checksum), (self._standing_map, self.entry.standing_checksum)):

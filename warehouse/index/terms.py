@@ -22,7 +22,7 @@ from warehouse.index.segment import Array
 _COMMON = frozenset({"a", "an", "the", "and", "of", "in", "on", "for", "to", "with", "by", "from", "at", "as", "via"})
 _SUBTITLE = re.compile(r"[:?.] | [-–—] ")
 _NUMBER = re.compile(r"0*([0-9]{1,12})")
-_IDENTIFIERS = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
+_IDENTIFIERS = re.compile(r"https?://\S+|1(?<!\w1)0\.\d{4,9}/\S+")
 _SPACE_OUT = bytes(byte if chr(byte) in "abcdefghijklmnopqrstuvwxyz0123456789" else 32 for byte in range(256))
 _MOST_PAIRS = 60
 _TITLE_CHARS = 1500
@@ -64,26 +64,37 @@ def notice_terms(doi: str | None, pmid: str | None) -> list[str]:
     return [f"n:{term}" for term in identifier_terms(doi, pmid, None)]
 
 
-def exact_terms(reference: Reference) -> list[str]:
-    """Terms that only the cited work, its versions and its namesakes are likely to have."""
-    if reference.title:
-        return _title_keys(reference.title, _title_words(reference.title))
-    return _cited_place(reference)
+class Sought:
+    """A reference's terms."""
 
+    def __init__(self, reference: Reference) -> None:
+        self._reference = reference
+        self._title_words = _title_words(reference.title) if reference.title else []
 
-def author_terms(reference: Reference) -> list[str]:
-    years = (reference.year, reference.year - 1, reference.year + 1) if reference.year else ()
-    return _author_terms(_surnames(reference.authors[:3]), years)
+    def identifiers(self) -> list[str]:
+        return identifier_terms(self._reference.doi, self._reference.pmid, self._reference.arxiv_id)
 
+    def exact(self) -> list[str]:
+        """Terms that only the cited work, its versions and its namesakes are likely to have."""
+        title = self._reference.title
+        return _title_keys(title, self._title_words) if title else self._place()
 
-def loose_terms(reference: Reference) -> list[str]:
-    """Without markup to go by, the title may be anywhere in the string."""
-    in_title = _pairs(_title_words(reference.title or ""))
-    if reference.tagged and reference.title:
-        in_string = []
-    else:
-        in_string = _pairs(_title_words(_IDENTIFIERS.sub(" ", reference.raw[-_TITLE_CHARS:])))[-_MOST_PAIRS:]
-    return list(dict.fromkeys([*in_title, *in_string, *_cited_place(reference), *author_terms(reference)]))
+    def authors(self) -> list[str]:
+        year = self._reference.year
+        return _author_terms(_surnames(self._reference.authors[:3]), (year, year - 1, year + 1) if year else ())
+
+    def loose(self) -> list[str]:
+        """Without markup to go by, the title may be anywhere in the string."""
+        pairs = _pairs(self._title_words)
+        if not (self._reference.tagged and self._reference.title):
+            text = self._reference.raw[-_TITLE_CHARS:]
+            pairs += _pairs(_title_words(_IDENTIFIERS.sub(" ", text) if "/" in text else text))[-_MOST_PAIRS:]
+        return list(dict.fromkeys([*pairs, *self._place(), *self.authors()]))
+
+    def _place(self) -> list[str]:
+        reference = self._reference
+        years = (reference.year,) if reference.year else ()
+        return _place_terms(_surnames(reference.authors[:1]), years, reference.volume, reference.pages)
 
 
 def _words(text: str) -> list[str]:
@@ -122,11 +133,6 @@ def _author_terms(surnames: list[str], years: Sequence[int]) -> list[str]:
     if not surnames:
         return []
     return [*[f"{surnames[0]}@{year}" for year in years], *map("+".join, pairwise(surnames))]
-
-
-def _cited_place(reference: Reference) -> list[str]:
-    years = (reference.year,) if reference.year else ()
-    return _place_terms(_surnames(reference.authors[:1]), years, reference.volume, reference.pages)
 
 
 def _place_terms(surnames: list[str], years: Sequence[int], volume: str | None, pages: str | None) -> list[str]:

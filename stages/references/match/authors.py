@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
-from typing import NamedTuple
+from itertools import combinations, islice, product, starmap
+from operator import attrgetter
 
+from msgspec import Struct
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
@@ -21,9 +23,11 @@ _GROUP_WORDS = frozenset(
     | {"collaborators", "program", "programme", "center", "centre", "department", "anonymous", "others", "al"}
     | {"international", "national", "working", "alliance", "force", "foundation", "agency", "commission"}
 )
+_ET_AL = (("al", "e"), ("al", "et"))
 _TRAILING_INITIALS = re.compile(r"(?<=[a-z]) ([A-Z]{1,2})\.?$")
 _UMLAUT = re.compile(r"(?<=[aou])e")
 _NOT_LATIN = re.compile("[\u0370-\u1dff\u2e80-\ud7ff]{2}")
+_is_human = attrgetter("human")
 
 
 class Authorship(IntEnum):
@@ -33,65 +37,89 @@ class Authorship(IntEnum):
     SAME = 3
 
 
-class Person(NamedTuple):
+class Person(Struct, frozen=True, gc=False):
+    name: Name
     family: str  # letters only, without particles
     family_words: tuple[str, ...]
     given: tuple[str, ...]  # a word or an initial each
     human: bool  # rather than a group, or a scrap that was parsed as a name
-    runs: frozenset[str]  # every run of neighbouring words of the whole name, for names split in the wrong place
+    every_word: tuple[str, ...]  # of the whole name, for names split in the wrong place
+    letters: str  # of those words
 
 
-class AuthorMatch(NamedTuple):
+class AuthorMatch(Struct, frozen=True, gc=False):
     authorship: Authorship
     strangers: tuple[Name, ...] = ()
     shared: int = 0
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def person(name: Name) -> Person:
-    if not name.given and (initials := _TRAILING_INITIALS.search(name.family)):
-        name = Name(name.family[: initials.start()], initials[1], name.group)
-    whole_family = words(name.family.replace("β", "ß"))
-    family = [word for word in whole_family if word not in PARTICLES] or whole_family
-    spaced = " ".join(" ".join(w) if w.isupper() and len(w) <= 3 else w for w in re.split(r"[\s.]+", name.given))
-    given = words(spaced)
-    every = [*given, *whole_family][:10]
-    runs = {"".join(every[i:j]) for i in range(len(every)) for j in range(i + 1, len(every) + 1)}
-    telling = (*family, *(given if len(given) > 2 else given[1:]))  # "Al" is a first name too
-    is_et_al = every[:2] in (["al", "e"], ["al", "et"])
-    human = bool(family) and max(map(len, every)) > 1 and _GROUP_WORDS.isdisjoint(telling) and not is_et_al
-    given = [] if PARTICLES.issuperset(given) else given  # the start of a surname, parsed as a given name
-    return Person("".join(family), tuple(family), tuple(given), human and not name.group, frozenset(runs))
+    surname, given_names = name.family, name.given
+    if not given_names and (initials := _TRAILING_INITIALS.search(surname)):
+        surname, given_names = surname[: initials.start()], initials[1]
+    family: tuple[str, ...]
+    if surname.isalpha() and surname.isascii():
+        family = whole_family = (surname.lower(),)
+    else:
+        whole_family = tuple(words(surname.replace("β", "ß")))
+        family = tuple([word for word in whole_family if word not in PARTICLES]) or whole_family
+    given = _given_words(given_names)
+    every = (given + whole_family)[:10]
+    letters = "".join(every)
+    human = (
+        bool(family)
+        and len(letters) > len(every)
+        and not name.group
+        and _GROUP_WORDS.isdisjoint(family + (given if len(given) > 2 else given[1:]))  # "Al" is a first name too
+        and every[:2] not in _ET_AL
+    )
+    if PARTICLES.issuperset(given):  # the start of a surname, parsed as a given name
+        given = ()
+    return Person(name, "".join(family), family, given, human, every, letters)
+
+
+@lru_cache(maxsize=20_000)
+def _given_words(given: str) -> tuple[str, ...]:
+    """Up to three capitals are initials."""
+    if given.isalpha() and given.isascii():
+        return tuple(given.lower()) if given.isupper() and len(given) <= 3 else (given.lower(),)
+    parts = given.replace(".", " ").split()
+    return tuple(words(" ".join([" ".join(part) if part.isupper() and len(part) <= 3 else part for part in parts])))
 
 
 def compare(cited: Sequence[Name], found: Sequence[Name]) -> AuthorMatch:
-    ours, theirs = _people(cited[:_MOST_COMPARED]), [person(name) for name in _people(found)]
+    ours = list(filter(_is_human, map(person, cited[:_MOST_COMPARED])))
+    listed = filter(_is_human, map(person, found))
     if len(found) >= 100 and len(ours) > 1:
         ours.pop()  # the list may be cut, and some styles skip to the last author
-    if not ours or not theirs or _in_other_script(ours[0]) != _in_other_script(found[0]):
-        same_group = bool(cited and found) and person(cited[0]).runs & {person(name).family for name in found}
+    theirs = list(islice(listed, len(ours)))
+    if not theirs or _in_other_script(ours[0].name) != _in_other_script(found[0]):
+        same_group = bool(cited) and any(_has_run(person(cited[0]), person(name).family) for name in found)
         return AuthorMatch(Authorship.SAME if same_group else Authorship.UNKNOWN)
+    if len(theirs) == len(ours) and all(map(_same_in_place, ours, theirs)):
+        return AuthorMatch(Authorship.SAME, shared=len(ours))
+    theirs += listed
+    return _compare_people(ours, theirs, led_by_group=cited[0].group, with_groups=len(theirs) < len(found))
 
-    places = [_place(person(name), theirs, hint) for hint, name in enumerate(ours)]
-    strangers = tuple(name for name, place in zip(ours, places, strict=True) if place is None)
+
+def _compare_people(ours: list[Person], theirs: list[Person], *, led_by_group: bool, with_groups: bool) -> AuthorMatch:
+    places = [_place(one, theirs, hint) for hint, one in enumerate(ours)]
+    strangers = tuple([one.name for one, place in zip(ours, places, strict=True) if place is None])
     shared = len(ours) - len(strangers)
-    if shared and all(person(name).given for name in ours if name not in strangers):
-        strangers = tuple(name for name in strangers if name.given)  # a lone word among full names is a scrap
+    if shared and all(one.given for one, place in zip(ours, places, strict=True) if place is not None):
+        strangers = tuple([name for name in strangers if name.given])  # a lone word among full names is a scrap
     if not strangers or _record_is_cut(places, len(theirs)):
         return AuthorMatch(Authorship.SAME, shared=shared)
-    if shared and any(name.group for name in cited[:1]):
+    if shared and led_by_group:
         return AuthorMatch(Authorship.SAME, shared=shared)  # sources differ on which of its members they list
-    if shared == 0 and len(theirs) < len(found):
+    if shared == 0 and with_groups:
         return AuthorMatch(Authorship.UNKNOWN)  # they may be members of the group that the record names
     # In a long list, one common surname in common is chance.
     by_chance = shared == 1 and len(ours) >= 5 and places[0] != 0
-    same_family = person(ours[0]).family == theirs[0].family and len(ours) == 1
+    same_family = ours[0].family == theirs[0].family and len(ours) == 1
     wholly_other = (shared == 0 and not same_family) or by_chance
     return AuthorMatch(Authorship.OTHER if wholly_other else Authorship.CHANGED, strangers, shared)
-
-
-def _people(names: Sequence[Name]) -> list[Name]:
-    return [name for name in names if person(name).human]
 
 
 def _in_other_script(name: Name) -> bool:
@@ -106,9 +134,21 @@ def _record_is_cut(places: list[int | None], listed: int) -> bool:
 
 
 def _place(cited: Person, found: list[Person], hint: int) -> int | None:
-    if hint < len(found) and _same_person(cited, found[hint], same_place=True):
+    if hint < len(found) and _same_in_place(cited, found[hint]):
         return hint
-    return next((place for place, other in enumerate(found) if _same_person(cited, other, same_place=False)), None)
+    family, initial, ending = cited.family, cited.family[0], cited.family[-2:]
+    double = len(cited.family_words) > 1
+    for place, other in enumerate(found):
+        theirs = other.family
+        # Every stranger meets every author, so most must be passed over without a call.
+        alike = theirs[0] == initial or theirs[-2:] == ending or family in other.letters or theirs in cited.letters
+        if (alike or double or len(other.family_words) > 1) and _same_person(cited, other, same_place=False):
+            return place
+    return None
+
+
+def _same_in_place(a: Person, b: Person) -> bool:
+    return a is b or _same_person(a, b, same_place=True)
 
 
 def _same_person(a: Person, b: Person, *, same_place: bool) -> bool:
@@ -116,7 +156,6 @@ def _same_person(a: Person, b: Person, *, same_place: bool) -> bool:
         return _given_names_fit(a.given, b.given, lenient=same_place)
     if _regrouped(a, b) or _regrouped(b, a) or (same_place and _swapped(a, b)):
         return True
-    # A quick refusal, since every stranger is compared with every author.
     if a.family[0] != b.family[0] and a.family[-2:] != b.family[-2:]:
         return False
     return _family_names_fit(a, b, lenient=same_place) and _given_names_fit(a.given, b.given, lenient=False)
@@ -124,10 +163,20 @@ def _same_person(a: Person, b: Person, *, same_place: bool) -> bool:
 
 def _regrouped(a: Person, b: Person) -> bool:
     """Family name first, a double surname cut in two, or a particle glued on."""
-    if len(a.family) < 2 or (a.family not in b.runs and b.runs.isdisjoint(w for w in a.family_words if len(w) > 3)):
+    if len(a.family) < 2 or (a.family not in b.letters and len(a.family_words) == 1):
+        return False
+    if not _has_run(b, a.family) and not any(_has_run(b, word) for word in a.family_words if len(word) > 3):
         return False
     initials = {word[0] for word in (*b.given, *b.family_words) if word != a.family}
     return not a.given or not initials or any(word[0] in initials for word in a.given)
+
+
+def _has_run(one: Person, letters: str) -> bool:
+    """Whether some neighbouring words of the whole name spell these letters."""
+    if letters not in one.letters:
+        return False
+    every = one.every_word
+    return any("".join(every[start:end]) == letters for start, end in combinations(range(len(every) + 1), 2))
 
 
 def _swapped(a: Person, b: Person) -> bool:
@@ -136,19 +185,23 @@ def _swapped(a: Person, b: Person) -> bool:
 
 
 def _family_names_fit(a: Person, b: Person, *, lenient: bool) -> bool:
-    x, y = _UMLAUT.sub("", a.family), _UMLAUT.sub("", b.family)
-    shorter, longer = sorted((x, y), key=len)
+    x, y = _without_umlauts(a.family), _without_umlauts(b.family)
+    shorter, longer = (x, y) if len(x) <= len(y) else (y, x)
     if x == y or (len(shorter) >= 4 and (longer.startswith(shorter) or longer.endswith(shorter))):
         return True
     allowed = (len(longer) >= 5 or (lenient and len(longer) >= 4)) + (len(shorter) >= (6 if lenient else 9))
     return OSA.distance(x, y, score_cutoff=allowed) <= allowed
 
 
+def _without_umlauts(family: str) -> str:
+    return _UMLAUT.sub("", family) if "ae" in family or "oe" in family or "ue" in family else family
+
+
 def _given_names_fit(a: tuple[str, ...], b: tuple[str, ...], *, lenient: bool) -> bool:
     """People go by a middle name, a nickname or an initial, so any one name in common is enough."""
-    if not a or not b:
+    if not a or not b or b[0].startswith(a[0]):
         return True
-    if any(_same_given(x, y) for x in a for y in b) or _same_given("".join(a), "".join(b)):
+    if any(starmap(_same_given, product(a, b))) or _same_given("".join(a), "".join(b)):
         return True
     # The right surname in the right place, with an initial that is off, is a slip of the pen.
     return lenient and (len(a[0]) == 1 or len(b[0]) == 1)

@@ -3,12 +3,12 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import accumulate, filterfalse
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.distance import OSA, Indel, LCSseq
 
+from stages.references.match.lazy import lazy
 from stages.text import fold, words
 
 _DISPENSABLE = frozenset({"a", "an", "the", "and"})
@@ -30,6 +30,7 @@ _NOTICE = re.compile(
 )
 _ARTICLE_NUMBER = re.compile(r"^[IVXLC]{2,7}\.? ?[-–—.] ?(?=[A-Z][a-z])")  # old journals number their articles
 _SUBTITLE = re.compile(r"\s*[:;]\s*|\s+[-–—]+\s+|--|[–—](?=[A-Za-z]{1,3} )|—|(?<=\w\w)[.?!]\s+")
+_MAY_HAVE_SUBTITLE = re.compile(r"[:;–—.?!-](?<!\w-(?=\w))")  # ten times as quick to seek
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _GREEK = re.compile("alpha|beta|gamma|delta|epsilon|kappa|lambda|sigma|theta|omega|mu|infty|infinity|ell|times")
 _GENUS_A = re.compile(r"\bA\.\s*(?=[a-z]{3})")  # as in A. thaliana, where it is no article
@@ -44,30 +45,49 @@ class Likeness(IntEnum):
     SAME = 4
 
 
-class Title(NamedTuple):
-    terms: tuple[str, ...]
-    letters: str
-    parts: tuple[tuple[str, ...], ...]  # what is left without a subtitle, a heading or an aside
+class Title:
+    def __init__(self, title: str) -> None:
+        title = title[:1500]
+        if notice := _NOTICE.match(title):
+            title = title[notice.end() :]
+        self._text = _TEX_COMMAND.sub("", title) if "\\" in title else title
+        self._words = words(self._text)
+        self.letters = "".join(self._words)
+
+    @lazy
+    def terms(self) -> tuple[str, ...]:
+        return terms(self._text) if "A." in self._text else _stems(self._words)
+
+    @lazy
+    def parts(self) -> list[tuple[str, ...]]:
+        """What is left without a subtitle, a heading or an aside."""
+        title, parts = self._text, []
+        if _MAY_HAVE_SUBTITLE.search(title):
+            for cut in list(_SUBTITLE.finditer(title))[:4]:
+                parts.append(terms(title[: cut.start()]))
+                if len(tail := terms(title[cut.end() :])) >= 4:
+                    parts.append(tail)
+        if "(" in title or "[" in title:
+            parts.append(terms(_ASIDE.sub(" ", title)))
+        if number := _ARTICLE_NUMBER.match(title):
+            parts.append(terms(title[number.end() :]))
+        return [part for part in parts if part and part != self.terms]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def prepare(title: str) -> Title:
-    title = _TEX_COMMAND.sub("", _NOTICE.sub("", title[:1500]))
-    unnumbered = [terms(title[number.end() :])] if (number := _ARTICLE_NUMBER.match(title)) else []
-    whole = terms(title)
-    cuts = list(_SUBTITLE.finditer(title))[:4]
-    heads = [terms(title[: cut.start()]) for cut in cuts]
-    tails = [tail for cut in cuts if len(tail := terms(title[cut.end() :])) >= 4]
-    without_asides = [terms(_ASIDE.sub(" ", title))] if "(" in title or "[" in title else []
-    parts = dict.fromkeys(part for part in (*heads, *tails, *without_asides, *unnumbered) if part and part != whole)
-    return Title(whole, "".join(words(title)), tuple(parts))
+    return Title(title)
 
 
 def terms(text: str) -> tuple[str, ...]:
     """The words of a title, with what citers freely vary taken out: articles, plurals, spelling and numerals."""
     if "A." in text and (genus := _GENUS_A.search(text)):
         return (*terms(text[: genus.start()]), "a", *terms(text[genus.end() :]))
-    return tuple([_stem(word) for word in words(text) if word not in _DISPENSABLE])
+    return _stems(words(text))
+
+
+def _stems(found: list[str]) -> tuple[str, ...]:
+    return tuple(map(_stem, filterfalse(_DISPENSABLE.__contains__, found)))
 
 
 @lru_cache(maxsize=50_000)
@@ -90,13 +110,14 @@ def compare(cited: Title, found: Title, threshold: float) -> tuple[Likeness, flo
     similarity = _similarity(cited.terms, found.terms)
     if similarity > 0.7 and _same_words(cited.terms, found.terms):
         return Likeness.SAME, similarity
-    pairs = [(cited.terms, part) for part in found.parts] + [(part, found.terms) for part in cited.parts]
-    similarities = [_similarity(*pair) for pair in pairs]
-    if any(score > 0.7 and _same_words(*pair) for pair, score in zip(pairs, similarities, strict=True)):
-        return Likeness.PART, max(similarity, threshold)
-    long_pairs = [score for (a, b), score in zip(pairs, similarities, strict=True) if min(len(a), len(b)) >= 5]
-    similarity = max([similarity, *long_pairs])
-    return (Likeness.CHANGED if similarity >= threshold else Likeness.OTHER), similarity
+    closest = similarity
+    for a, b in [(cited.terms, part) for part in found.parts] + [(part, found.terms) for part in cited.parts]:
+        score = _similarity(a, b)
+        if score > 0.7 and _same_words(a, b):
+            return Likeness.PART, max(similarity, threshold)
+        if score > closest and min(len(a), len(b)) >= 5:
+            closest = score
+    return (Likeness.CHANGED if closest >= threshold else Likeness.OTHER), closest
 
 
 def changed_words(cited: Title, found: Title) -> int:
@@ -109,9 +130,11 @@ def _similarity(a: tuple[str, ...], b: tuple[str, ...]) -> float:
 
 
 def _same_words(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
-    gaps = [gap for gap in _differences(a, b) if not _slip(*gap)]
+    gaps = (gap for gap in _differences(a, b) if not _slip(*gap))
+    if (first := next(gaps, None)) is None:
+        return True
     # Two neighbouring words in the other order show as one word that is dropped and then added.
-    return not gaps or (len(gaps) == 2 and gaps[0] == gaps[1][::-1] and OSA.distance(a, b) == 1)
+    return OSA.distance(a, b) == 1 and list(gaps) == [first[::-1]]
 
 
 def _differences(a: tuple[str, ...], b: tuple[str, ...]) -> list[tuple[tuple[str, ...], tuple[str, ...]]]:
@@ -162,10 +185,10 @@ def _typo(a: str, b: str) -> bool:
     shorter, longer = sorted((a, b), key=len)
     if len(longer) < 4 or (a.isdigit() and b.isdigit()):
         return a == b
-    if any({a[: len(x)], b[: len(y)]} == {x, y} or {a[: len(y)], b[: len(x)]} == {x, y} for x, y in _OPPOSITES):
-        return False
     allowed = 2 if len(shorter) >= 7 and a[0] == b[0] else 1
-    return OSA.distance(a, b, score_cutoff=allowed) <= allowed
+    if OSA.distance(a, b, score_cutoff=allowed) > allowed:
+        return False
+    return not any({a[: len(x)], b[: len(y)]} == {x, y} or {a[: len(y)], b[: len(x)]} == {x, y} for x, y in _OPPOSITES)
 
 
 class Printed:
@@ -174,15 +197,10 @@ class Printed:
     _PUNCTUATION = re.compile(r"[.,:;?!\"'()\[\]<>/]| - |--")
 
     def __init__(self, raw: str) -> None:
-        text = fold(raw)
-        tokens = list(re.finditer(r"[a-z0-9]+", text))
-        self.letters = "".join(token[0] for token in tokens)
-        self._gaps = {0: "."}  # from a place in `letters` between two words, to what is printed there
-        place = 0
-        for token, following in pairwise(tokens):
-            place += len(token[0])
-            self._gaps[place] = text[token.end() : following.start()]
-        self._gaps[len(self.letters)] = "."
+        self._raw = raw
+        found = words(raw)
+        self.words = frozenset(found)
+        self.letters = "".join(found)
 
     def sets_apart(self, title: Title) -> bool:
         """Whether the title is printed whole, between punctuation marks."""
@@ -191,4 +209,16 @@ class Printed:
         return start >= 0 and all(self._PUNCTUATION.search(self._gaps.get(end, "")) for end in ends)
 
     def nearly_holds(self, title: Title) -> bool:
-        return len(title.letters) >= 25 and fuzz.partial_ratio(title.letters, self.letters, score_cutoff=94) > 0
+        if len(title.letters) < 25:
+            return False
+        # A partial ratio of 94 needs this many letters in common, which is far quicker to rule out.
+        if LCSseq.similarity(title.letters, self.letters) < 0.88 * min(len(title.letters), len(self.letters)):
+            return False
+        return fuzz.partial_ratio(title.letters, self.letters, score_cutoff=94) > 0
+
+    @lazy
+    def _gaps(self) -> dict[int, str]:
+        """From a place in `letters` between two words, to what is printed there."""
+        pieces = re.split(r"([a-z0-9]+)", fold(self._raw))
+        gaps = dict(zip(accumulate(map(len, pieces[1::2])), pieces[2::2], strict=True))
+        return gaps | {0: ".", len(self.letters): "."}

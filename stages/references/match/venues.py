@@ -3,8 +3,10 @@
 import calendar
 import re
 from functools import cache, lru_cache
+from itertools import filterfalse, product
 from typing import NamedTuple
 
+from msgspec import Struct
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
@@ -34,11 +36,17 @@ _FRAMING = _EVENT_WORDS | {
     ),
     *("ieee", "acm", "cvf", "siam", "rsj", "papers", "long", "short", "track", "st", "nd", "rd", "th", "pp", "pages"),
 }
-_ORDINAL = re.compile(
-    r"(?:twen|thir|for|fif|six|seven|eigh|nine)(?:ty|tieth|teenth)|first|second|third|(?:four|fif|six|seven|eigh|nin"
-    r"|ten|eleven|twelf|fourteen)th"
-)
-_QUALIFIER = re.compile(r"\s*[:(\[=/]|\s+-\s+|,\s")
+_ORDINALS = {
+    *("first", "second", "third"),
+    *(f"{n}th" for n in ("four", "fif", "six", "seven", "eigh", "nin", "ten", "eleven", "twelf", "fourteen")),
+    *map("".join, product(("twen", "thir", "for", "fif", "six", "seven", "eigh", "nine"), ("ty", "tieth", "teenth"))),
+}
+_PASSED_OVER = _SMALL_WORDS | _ORDINALS
+_ORDINAL_IN_DIGITS = re.compile(r"\d\d*(?:st|nd|rd|th)\b")
+_WITHIN_A_WORD = re.compile(r"(?<=[a-z])- (?=[a-z])|(?<=[a-z])'(?=s\b)")
+_WORD = re.compile(r"[a-z]+")
+_ACRONYM = re.compile(r"[A-Z](?<!\w.)[A-Za-z]*[A-Z][A-Za-z]*")
+_QUALIFIER = re.compile(r"[:(\[=/]|-(?<=\s-)\s|,\s")
 _PLACES = frozenset({"usa", "us", "u", "s", "united", "states", "america", "london", "lond", "engl", "online", "uk"})
 # Publishers, and months that a parser took for a venue.
 _SAY_NOTHING = frozenset(
@@ -48,7 +56,7 @@ _SAY_NOTHING = frozenset(
 _ARXIV_SUBJECTS = frozenset({("stat",), ("cs",), ("math",), ("cs", "lg"), ("cs", "cl"), ("cs", "cv"), ("stat", "ml")})
 
 
-class Venue(NamedTuple):
+class Venue(Struct, frozen=True, eq=False, gc=False):
     terms: tuple[str, ...]
     stem: tuple[str, ...]  # before any subtitle, place or date
     core: tuple[str, ...]  # without the words that frame every event's name
@@ -71,12 +79,12 @@ _SERIES, _PREPRINT = -1, -2
 def prepare(name: str) -> Venue:
     name = name[:500]
     terms = _terms(name)
-    stem = _terms(_QUALIFIER.split(name, maxsplit=1)[0]) or terms
-    core = tuple(term for term in terms if term not in _FRAMING)
+    stem = (_terms(name[: qualifier.start()]) or terms) if (qualifier := _QUALIFIER.search(name)) else terms
+    core = tuple(filterfalse(_FRAMING.__contains__, terms))
     mentioned = _mentions(terms)
     conferences = {number for number in mentioned if number >= 0}
-    journals = {_aliases().journals.get(_without_places(form)) for form in (terms, stem, core)} - {None}
-    acronyms = {fold(word) for word in re.findall(r"\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*", name)} - _FRAMING - _PLACES
+    journals = {_aliases().journals.get(_without_places(form)) for form in {terms, stem, core}}
+    acronyms = set(map(str.lower, _ACRONYM.findall(name))) - _FRAMING - _PLACES
     return Venue(
         terms,
         stem,
@@ -89,6 +97,7 @@ def prepare(name: str) -> Venue:
     )
 
 
+@lru_cache(maxsize=20_000)
 def same(a: Venue, b: Venue) -> bool:
     """`a` is the cited name, and `b` the record's."""
     if a.terms == b.terms or a.known_as & b.known_as or "".join(a.terms) == "".join(b.terms):
@@ -116,21 +125,28 @@ def resembles(a: Venue, b: Venue) -> bool:
     return bool(a.acronyms or b.acronyms) and x[:1] == y[:1]
 
 
-def printed_in(venue: Venue, text: str) -> bool:
-    """Whether a stretch of a reference names the venue, wherever the parser thought that the venue was."""
-    terms = _terms(text)
-    if venue.known_as & _mentions(terms):
-        return True
-    wanted = venue.core if venue.event else venue.stem
-    return len(wanted) >= 3 and _holds(terms, wanted)
+class Stretch:
+    """A stretch of a reference, which may name a venue wherever the parser thought that the venue was."""
+
+    def __init__(self, text: str) -> None:
+        self._terms = _terms(text)
+        self._mentioned = _mentions(self._terms)
+
+    def names(self, venue: Venue) -> bool:
+        if venue.known_as & self._mentioned:
+            return True
+        wanted = venue.core if venue.event else venue.stem
+        return len(wanted) >= 3 and _holds(self._terms, wanted)
 
 
 def _terms(name: str) -> tuple[str, ...]:
-    plain = re.sub(r"(?<=[a-z])- (?=[a-z])|(?<=[a-z])'(?=s\b)", "", fold(name).replace("*", ""))
-    found = re.findall(r"[a-z]+", re.sub(r"\d+(?:st|nd|rd|th)\b", " ", plain))
+    plain = fold(name).replace("*", "")
+    if "- " in plain or "'" in plain:
+        plain = _WITHIN_A_WORD.sub("", plain)
+    found = _WORD.findall(_ORDINAL_IN_DIGITS.sub(" ", plain))
     if found and (prefix := aliases.venues().prefixes.get(found[0])):
         found[:1] = prefix.split()
-    return tuple(term for term in found if term not in _SMALL_WORDS and not _ORDINAL.fullmatch(term))
+    return tuple(filterfalse(_PASSED_OVER.__contains__, found))
 
 
 def _without_places(terms: tuple[str, ...]) -> tuple[str, ...]:
@@ -212,4 +228,5 @@ def _names_event(short: Venue, long: Venue, *, whole: bool = False) -> bool:
 
 
 def _holds(terms: tuple[str, ...], wanted: tuple[str, ...]) -> bool:
-    return any(_abbreviates(wanted, terms[start : start + len(wanted)]) for start in range(len(terms)))
+    starts = [start for start, term in enumerate(terms) if term[0] == wanted[0][0]]
+    return any(_abbreviates(wanted, terms[start : start + len(wanted)]) for start in starts)

@@ -1,29 +1,59 @@
 """Which of the candidate records are the cited work."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from stages.records.record import Record
 from stages.references.match import titles
 from stages.references.match.authors import Authorship
-from stages.references.match.comparison import Cited, Comparison
+from stages.references.match.cited import Cited
+from stages.references.match.comparison import Comparison, could_matter
 from stages.references.match.titles import Likeness
 from stages.references.reference import INDEXED_KINDS
 
 _KEPT = 4
+_BY_ID = attrgetter("record.id", "record.source")
+_BY_RANK = attrgetter("rank")
 
 
-def ranked(cited: Cited, records: Iterable[Record]) -> list[Comparison]:
+class Sieve:
+    """Compares records with one reference, each only once, though the reference is judged as each source answers."""
+
+    def __init__(self, cited: Cited) -> None:
+        self.cited = cited
+        self._seen: dict[int, tuple[Record, Comparison | None, bool]] = {}  # holding a record keeps its id unique
+
+    def sift(self, records: Iterable[Record]) -> tuple[list[Comparison], list[Comparison]]:
+        """The versions of the cited work, and the other records that could bear on the verdict."""
+        works: list[Comparison] = []
+        others: list[Comparison] = []
+        for record in records:
+            if not (seen := self._seen.get(id(record))):
+                seen = self._seen[id(record)] = self._compare(record)
+            _, comparison, is_work = seen
+            if comparison:
+                (works if is_work else others).append(comparison)
+        return works, others
+
+    def shortlist(self, records: Iterable[Record]) -> tuple[Record, ...]:
+        """The few candidates that are worth storing, best first."""
+        works, others = self.sift(records)
+        relevant = ranked(works) + ranked(others)
+        return tuple([c.record for place, c in enumerate(relevant) if place < _KEPT or c.identified])
+
+    def _compare(self, record: Record) -> tuple[Record, Comparison | None, bool]:
+        if not could_matter(self.cited, record):
+            return record, None, False
+        comparison = Comparison(self.cited, record)
+        is_work = is_the_work(self.cited, comparison)
+        return record, comparison if is_work or comparison.identified or _is_related(comparison) else None, is_work
+
+
+def ranked(comparisons: list[Comparison]) -> list[Comparison]:
     """Best first, whatever order the sources gave them in."""
-    comparisons = sorted(filter(None, map(cited.compare, records)), key=lambda c: (c.record.id, c.record.source))
     if len(comparisons) < 2:
         return comparisons
-    return sorted(comparisons, key=lambda c: (is_the_work(cited, c), c.rank), reverse=True)
-
-
-def shortlist(cited: Cited, records: Iterable[Record]) -> tuple[Record, ...]:
-    """The few candidates that could bear on the verdict, which are all that is worth storing."""
-    relevant = [c for c in ranked(cited, records) if c.identified or is_the_work(cited, c) or _is_related(c)]
-    return tuple(c.record for place, c in enumerate(relevant) if place < _KEPT or c.identified)
+    return sorted(sorted(comparisons, key=_BY_ID), key=_BY_RANK, reverse=True)
 
 
 def _is_related(comparison: Comparison) -> bool:

@@ -54,7 +54,8 @@ def test_updates_and_merges_agree_with_a_dictionary(tmp_path, monkeypatch, seed)
         assert searcher.by_id(key) == by_doi == ([change.record] if change.record else [])
     for segment in index.open()[1]:
         values = np.concatenate([segment.postings, segment.postings + np.uint64(1)])
-        assert segment.places(values) == segment.postings.searchsorted(values).tolist()
+        for some in (values, values[:3], values[-3:], np.array([0, 2**64 - 1] * 20, np.uint64)):
+            assert segment.places(some).tolist() == segment.postings.searchsorted(some).tolist()
 
 
 def test_a_merge_does_not_pass_damage_on(tmp_path):

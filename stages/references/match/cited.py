@@ -1,0 +1,86 @@
+"""A reference, prepared for comparison with any number of records. Each view of it is made only if it is needed."""
+
+import re
+
+from stages.references.coverage import is_english
+from stages.references.identifiers import arxiv_id_of_doi
+from stages.references.match import titles, venues
+from stages.references.match.lazy import lazy
+from stages.references.reference import Kind, Reference
+from stages.references.settings import MatchSettings
+
+NUMBER = re.compile(r"\d+")
+_IDENTIFIERS = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+|\b\d{4}\.\d{4,5}")
+_MAY_HOLD_IDENTIFIER = re.compile(r"://|\.\d{4}")
+
+
+class Cited:
+    def __init__(self, reference: Reference, settings: MatchSettings) -> None:
+        self.reference = reference
+        self.settings = settings
+        self.arxiv_id = reference.arxiv_id or arxiv_id_of_doi(reference.doi)
+        self.has_identifier = bool(reference.doi or reference.pmid or self.arxiv_id)
+
+    @lazy
+    def title(self) -> titles.Title | None:
+        return titles.prepare(self.reference.title) if self.reference.title else None
+
+    @lazy
+    def telling_terms(self) -> int:
+        """How many terms of the title are long enough to tell it from others."""
+        return len([term for term in self.title.terms if len(term) > 3]) if self.title else 0
+
+    @lazy
+    def in_english(self) -> bool:
+        return is_english(self.reference.title or "")
+
+    @lazy
+    def venue(self) -> venues.Venue | None:
+        return venues.prepare(self.reference.venue) if self.reference.venue else None
+
+    @lazy
+    def page(self) -> int | None:
+        return first_number(self.reference.pages)
+
+    @lazy
+    def as_preprint(self) -> bool:
+        """The preprint is what was cited, rather than a venue."""
+        if self.venue and not self.venue.vague:
+            return self.venue.preprint and not self.venue.known_as
+        return self.reference.kind == Kind.PREPRINT or bool(self.arxiv_id)
+
+    @property
+    def posted(self) -> int | None:
+        """The year that an arXiv id starts with."""
+        return 2000 + int(self.arxiv_id[:2]) if self.arxiv_id and self.arxiv_id[:2].isdigit() else None
+
+    @lazy
+    def printed(self) -> titles.Printed:
+        return titles.Printed(self.reference.raw)
+
+    @lazy
+    def prose(self) -> str:
+        """The string without its identifiers."""
+        raw = self.reference.raw
+        return _IDENTIFIERS.sub(" ", raw) if _MAY_HOLD_IDENTIFIER.search(raw) else raw
+
+    @lazy
+    def outside_title(self) -> venues.Stretch:
+        return venues.Stretch(self.prose.replace(self.reference.title or "\0", " "))
+
+    @lazy
+    def numbers(self) -> set[int]:
+        """Numbers that the parser may have put in the wrong field."""
+        return set() if self.reference.tagged else {int(n) for n in NUMBER.findall(self.prose) if len(n) < 10}
+
+    @lazy
+    def year_is_plain(self) -> bool:
+        """Other numbers that look like years are accounted for by the title, the volume or the pages."""
+        reference = self.reference
+        fields = f"{reference.title} {reference.volume} {reference.issue} {reference.pages} {reference.year}"
+        return all(str(number) in fields for number in self.numbers if 1500 < number < 2100)
+
+
+def first_number(field: str | None) -> int | None:
+    match = NUMBER.search(field, 0, 40) if field else None
+    return int(match[0]) if match else None

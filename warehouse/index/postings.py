@@ -1,0 +1,57 @@
+"""The rows that are filed under some terms. Many look-ups share each call of numpy, which costs more than its work."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from warehouse.index.segment import MAX_ROWS, ROW_MASK, Array, Segment, Standing
+from warehouse.index.terms import hashes
+
+CURRENT = int(Standing.CURRENT)
+
+Hit = tuple[Segment, int]
+"""A row of a segment."""
+
+
+class Terms:
+    """The terms of several queries, one query after another."""
+
+    def __init__(self, queries: Sequence[Sequence[str]]) -> None:
+        self.keys = hashes(chain.from_iterable(queries)) & ~ROW_MASK
+        self.query = np.arange(len(queries)).repeat([len(terms) for terms in queries])
+
+
+class Spans(NamedTuple):
+    """Where the postings of each term lie in one segment."""
+
+    starts: Array
+    counts: Array
+
+
+def spans_of(segment: Segment, keys: Array, *, ids: bool = False) -> Spans:
+    bounds = np.concatenate([keys, keys | ROW_MASK])
+    places = segment.ids.searchsorted(bounds) if ids else segment.places(bounds)
+    return Spans(places[: len(keys)], places[len(keys) :] - places[: len(keys)])
+
+
+def holding(
+    segments: Sequence[Segment], queries: Sequence[Sequence[str]], *, most: int, ids: bool = False
+) -> list[list[Hit] | None]:
+    """For each query, all current rows that have any of its terms or `ids`, or None if there are more than `most`."""
+    terms = Terms(queries)
+    hits: list[dict[Hit, None]] = [{} for _ in queries]
+    crowded: set[int] = set()
+    for segment in segments:
+        starts, counts = spans_of(segment, terms.keys, ids=ids)
+        postings, standing = (segment.ids if ids else segment.postings).data, segment.standing.data
+        held = counts.nonzero()[0]
+        for query, start, count in zip(*(a[held].tolist() for a in (terms.query, starts, counts)), strict=True):
+            if count > most:
+                crowded.add(query)
+                continue
+            for posting in postings[start : start + count]:
+                if standing[row := posting & MAX_ROWS] >= CURRENT:
+                    hits[query][segment, row] = None
+    return [None if query in crowded or len(rows) > most else list(rows) for query, rows in enumerate(hits)]
