@@ -6,10 +6,9 @@ import shlex
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
-from citesift.cli import app
 from pipeline.config import Config, load
+from tests.support.running import options_of
 
 CONFIGS = Path(__file__).parents[1] / "configs"
 SCHEDULERS = ("crontab", "citesift.service", "org.example.citesift.plist", "task-scheduler.ps1")
@@ -44,10 +43,3 @@ def test_the_slurm_example_scans_on_the_scheduler_that_it_starts():
     ]
     assert options["max_time"]
     assert (CONFIGS / options["config"]).is_file()
-
-
-def options_of(arguments):
-    command = get_command(app)
-    while hasattr(command, "commands"):
-        command = command.commands[arguments.pop(0)]
-    return command.make_context("citesift", arguments).params

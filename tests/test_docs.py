@@ -1,9 +1,12 @@
 import re
+import shlex
+from itertools import takewhile
 
 import pytest
 
 import citesift
 from scripts.generate_docs import DOCS, pages
+from tests.support.running import options_of
 
 README = DOCS.parent / "README.md"
 PAGES = sorted(DOCS.glob("*.md"))
@@ -23,7 +26,7 @@ def test_every_exported_name_is_described():
     assert [name for name in citesift.__all__ if not re.search(rf"`{name}\b", described)] == []
 
 
-@pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [README, README.with_name("CONTRIBUTING.md"), *PAGES], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
@@ -32,3 +35,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.+)", target.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
+def test_the_command_lines_are_ones_that_citesift_takes(page):
+    text = page.read_text(encoding="utf-8").replace("\\\n", " ")
+    shown = "\n".join([*re.findall(r"(?s)```\w*\n(.*?)```", text), *re.findall(r"(?m)^    (citesift .*)", text)])
+    for line in re.findall(r"""(?m)^(?: *Example: |\$ )?citesift ((?:"[^"]*"|[^"\n])+)""", shown):
+        words = takewhile(lambda word: word not in ("|", ">", "&&"), shlex.split(line, comments=True))
+        options_of(list(words))

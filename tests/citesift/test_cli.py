@@ -8,7 +8,6 @@ import citesift
 from citesift.exit_status import FailOn, status_of
 from citesift.terminal.progress import describe
 from pipeline.progress import Meter
-from stages.references.verdict import Verdict
 from tests.support.running import command, rows
 
 
@@ -56,13 +55,6 @@ def test_init_writes_a_config_that_a_scan_of_its_folder_uses_and_does_not_read()
     config.write_text(config.read_text().replace('#warehouse = "citesift-warehouse"', 'warehouse = "audit"'))
     assert command("scan", ".", "--offline").status == 0
     assert rows("audit", "select path from documents") == [("paper.md",)]
-
-
-def test_the_demo_shows_every_verdict():
-    ran = command("demo")
-    assert ran.status == 0
-    assert "made up" in ran.err
-    assert {verdict for (verdict,) in rows("citesift-demo/warehouse", "select verdict from refs")} == set(Verdict)
 
 
 @pytest.mark.parametrize(

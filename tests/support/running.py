@@ -5,8 +5,10 @@ import json
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 
+from typer.main import get_command
+
 import citesift
-from citesift.cli import run
+from citesift.cli import app, run
 
 
 class Ran(NamedTuple):
@@ -23,6 +25,14 @@ def command(*arguments):
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
         status = run([str(argument) for argument in arguments])
     return Ran(status, out.getvalue(), err.getvalue())
+
+
+def options_of(arguments):
+    """What a command line means, without running it."""
+    chosen = get_command(app)
+    while hasattr(chosen, "commands"):
+        chosen = chosen.commands[arguments.pop(0)]
+    return chosen.make_context("citesift", arguments).params
 
 
 def rows(warehouse, sql):
