@@ -36,6 +36,7 @@ _ARCHIVE = re.compile(
 _LATE_PDF_HEADER = re.compile(rb"%PDF-\d\.\d\s+(?:%|\d+ \d+ obj)")
 _XML_PROLOG = re.compile(r"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+", re.DOTALL | re.I)
 _XML_ROOT = re.compile(r"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)(?:[\s>]|/>)")
+_JATS_OPENING = re.compile(rb"(?:\s*+<(?:\?[^<>?]*+\?|!DOCTYPE article\s[^\[<>]*+)>){0,4}\s*+<article[\s>]")
 _XML_FORMATS = {
     "article": "jats",
     "pmc-articleset": "jats",
@@ -91,6 +92,8 @@ def detect(content: bytes, name: str) -> str:
         return "pdf"
     if is_binary(content) and not wide_encoding(content):
         return "binary"
+    if _JATS_OPENING.match(content, 0, 1024):  # the bulk of most corpora, so it is spared the decoding
+        return "jats"
     head, name = decode_head(content, _HEAD_BYTES).lstrip(), name.lower()
     return _markup_format(head, name) or _json_format(head, name) or _line_format(head, name)
 

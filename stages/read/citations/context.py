@@ -2,13 +2,14 @@
 
 import re
 
-from stages.read.document import Citation, Document
+from stages.read.document import Document
 
 _BEFORE_CHARS = 400
 _AFTER_CHARS = 200
-_STOP = r"(?<!\bal)(?<!\b[a-zA-Z])(?<!Fig)(?<!\bvs)(?<!\bcf)[.!?]"
-_LAST_START = re.compile(rf"(?s:.*)(?:\n\n|{_STOP}\s(?=[^\sa-z0-9]))")
-_END = re.compile(rf"\n\n|{_STOP}(?=\s[^a-z0-9]|\Z)")
+# Each pattern names its stop before it looks behind, which lets the engine skip from one stop to the next.
+_NO_ABBREVIATION = r"(?<!\bal.)(?<!\b[a-zA-Z].)(?<!Fig.)(?<!\bvs.)(?<!\bcf.)"
+_LAST_START = {stop: re.compile(rf"(?s:.*)\{stop}{_NO_ABBREVIATION}\s(?=[^\sa-z0-9])") for stop in ".!?"}
+_END = re.compile(rf"[\n.!?](?:(?<=\n)\n|(?<!\n){_NO_ABBREVIATION}(?=\s[^a-z0-9]|\Z))")
 
 
 def citing_sentences(document: Document) -> dict[int, str]:
@@ -16,24 +17,40 @@ def citing_sentences(document: Document) -> dict[int, str]:
     sentences: dict[int, str] = {}
     sentence, end = "", -1
     for citation in document.citations:
-        if uncovered := [position for position in citation.positions if position not in sentences]:
-            if citation.end > end:
-                sentence, end = _sentence_around(document.text, citation)
-            sentences |= dict.fromkeys(uncovered, sentence)
+        for position in citation.positions:
+            if position not in sentences:
+                if citation.end > end:
+                    sentence, end = _sentence_around(document.text, citation.start, citation.end)
+                sentences[position] = sentence
     return sentences
 
 
-def _sentence_around(text: str, citation: Citation) -> tuple[str, int]:
-    first, last = max(0, citation.start - _BEFORE_CHARS), min(citation.end, citation.start + _BEFORE_CHARS)
+def _sentence_around(text: str, first: int, last: int) -> tuple[str, int]:
+    """The sentence that holds a marker, and where it ends."""
+    earliest, last = max(0, first - _BEFORE_CHARS), min(last, first + _BEFORE_CHARS)
     # A marker may follow its sentence's stop, which then ends the sentence and starts none.
-    opening = _LAST_START.match(text, first, max(first, citation.start - 2))
-    after_stop = text[max(0, citation.start - 2) : citation.start].strip()[-1:] == "."
-    closing = _END.search(text, last, last + _AFTER_CHARS)
-    start = opening.end() if opening else first
-    end = last if after_stop and not text[last : last + 2].strip().islower() else closing.end() if closing else None
-    lead, trail = "…" if first and not opening else "", "…" if end is None and last + _AFTER_CHARS < len(text) else ""
-    end = last + _AFTER_CHARS if end is None else end
+    before = max(0, first - 2)
+    start = _last_start(text, earliest, before)
+    trail = ""
+    if text[before:first].rstrip()[-1:] == "." and not text[last : last + 2].strip().islower():
+        end = last
+    elif closing := _END.search(text, last, last + _AFTER_CHARS):
+        end = closing.end()
+    else:
+        end = last + _AFTER_CHARS
+        trail = "…" if end < len(text) else ""
     sentence = text[start:end].replace("\n", " ").strip()
-    if lead:  # whole words only, since the tail of a URL would keep its token
-        sentence = sentence.partition(" ")[2] or sentence
-    return lead + sentence + trail, end
+    if earliest and start == earliest:  # whole words only, since the tail of a URL would keep its token
+        sentence = "…" + (sentence.partition(" ")[2] or sentence)
+    return sentence + trail, end
+
+
+def _last_start(text: str, start: int, end: int) -> int:
+    """Where the last sentence between two offsets opens, or `start` if none does."""
+    stretch = text[start:end]
+    if "\n" in stretch and "\n\n" in stretch:  # one character is found many times faster than two
+        start += stretch.rindex("\n\n") + 2
+    for stop, pattern in _LAST_START.items():
+        if stop in stretch and (opening := pattern.match(text, start, end)):
+            start = opening.end()
+    return start

@@ -40,9 +40,8 @@ def _find_articles(element: Element) -> list[Element]:
 
 def _read_article(article: Element) -> Document:
     drop_namespace(article)
-    simplify(article)
+    refs = simplify(article)
     document = read_front(article)
-    refs = list(article.iter("ref"))
     document.entries = [read_entry(ref) for ref in refs]
     if refs:
         document.references_origin = ReferencesOrigin.TAGGED

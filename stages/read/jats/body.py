@@ -31,6 +31,8 @@ _BLOCKS: dict[object, BlockKind | None] = {
     "row": BlockKind.TABLE,
     "disp-formula": BlockKind.FORMULA,
 }
+# An enum is slow to give its members.
+_TABLE, _HEADING, _CAPTION = BlockKind.TABLE, BlockKind.HEADING, BlockKind.CAPTION
 _RAISED_NUMBER = re.compile(r"[-−–+]?\d[-−–\d, ]*")
 _RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 
@@ -60,7 +62,9 @@ class _Writer:
     def __init__(self, targets: Targets) -> None:
         self.blocks: list[tuple[BlockKind, int, int]] = []
         self._targets = targets
+        self._ids = targets.by_id
         self._pieces: list[str] = []
+        self._texts: list[str] = []  # of the finished blocks
         self._block_start = 0
         self._bold: list[_Mark] = []
         self._links: list[_Mark] = []
@@ -69,10 +73,11 @@ class _Writer:
     def write_block(self, element: Element, kind: BlockKind) -> None:
         etree.strip_tags(element, *_STYLES)
         self._write_content(element, kind)
-        self._end_block(kind)
+        if len(self._pieces) > self._block_start:
+            self._end_block(kind)
 
     def finish(self, document: Document) -> None:
-        text = document.text = "".join(self._pieces).removesuffix("\n\n")
+        text = document.text = "\n\n".join(self._texts)
         offsets = [0, *accumulate(map(len, self._pieces))]
         document.blocks = [Block(kind, offsets[first], offsets[last]) for kind, first, last in self.blocks]
         document.bold = sorted(Span(start, end) for start, end, _ in _place(self._bold, offsets, text) if start < end)
@@ -82,80 +87,86 @@ class _Writer:
 
     def _write_content(self, element: Element, kind: BlockKind) -> None:
         pieces = self._pieces
-        if (text := element.text) and not (len(pieces) == self._block_start and text.isspace()):
+        if (text := element.text) and not (text.isspace() and len(pieces) == self._block_start):
             pieces.append(text)
+        if not len(element):
+            return
         for child in element[:]:
             tag = child.tag
             if tag == "xref":
                 rid = child.get("rid", "")
-                if rid in self._targets.by_id or child.get("ref-type") == "bibr":
-                    self._citations.append((len(pieces), len(pieces) + 1, rid))
-                pieces.append(all_text(child))
-            elif tag == "tr":
-                self._write_row(child, kind)
+                if rid in self._ids or child.get("ref-type") == "bibr":
+                    self._citations.append((first := len(pieces), first + 1, rid))
+                pieces.append(all_text(child) if len(child) else child.text or "")
             elif tag in _BLOCKS:
                 self._write_inner_block(child, _BLOCKS[tag] or kind, kind)
+            elif tag == "tr":
+                self._write_row(child, kind)
             elif tag not in _SKIPPED:
-                self._write_other(child, str(tag), kind)
-            if (text := child.tail) and not (len(pieces) == self._block_start and text.isspace()):
+                self._write_other(child, tag, kind)
+            if (text := child.tail) and not (text.isspace() and len(pieces) == self._block_start):
                 pieces.append(text)
 
     def _write_row(self, row: Element, outer: BlockKind) -> None:
         """Tables hold a third of an article's elements, and most cells are plain text."""
         pieces = self._pieces
-        if outer is not BlockKind.TABLE:
+        if outer is not _TABLE and len(pieces) > self._block_start:
             self._end_block(outer)
         for cell in row[:]:
             if len(cell):
-                self._write_content(cell, BlockKind.TABLE)
+                self._write_content(cell, _TABLE)
                 pieces.append(" ")
             elif text := cell.text:
                 pieces += (text, " ")
-        if outer is not BlockKind.TABLE:
-            self._end_block(BlockKind.TABLE)
+        if outer is not _TABLE and len(pieces) > self._block_start:
+            self._end_block(_TABLE)
 
     def _write_inner_block(self, element: Element, kind: BlockKind, outer: BlockKind) -> None:
-        if outer is BlockKind.TABLE:  # a row stays one block, whatever its cells hold
-            self._pieces.append(" ")
+        pieces = self._pieces
+        if outer is _TABLE:  # a row stays one block, whatever its cells hold
+            pieces.append(" ")
             self._write_content(element, outer)
-            self._pieces.append(" ")
+            pieces.append(" ")
             return
-        if kind is BlockKind.HEADING and outer is BlockKind.CAPTION:
+        if kind is _HEADING and outer is _CAPTION:
             kind = outer
-        if len(self._pieces) > self._block_start and not _follows_label(element):
+        if len(pieces) > self._block_start and not _follows_label(element):
             self._end_block(outer)
         self._write_content(element, kind)
-        self._end_block(kind)
+        if len(pieces) > self._block_start:
+            self._end_block(kind)
 
-    def _write_other(self, element: Element, tag: str, kind: BlockKind) -> None:
+    def _write_other(self, element: Element, tag: object, kind: BlockKind) -> None:
         pieces = self._pieces
-        first = len(pieces)
         if tag == "sup" and not len(element):
             # Lowered, an exponent or an untagged citation would look like a number pasted onto a word.
             text = element.text or ""
             pieces.append(text.translate(_RAISED) if _RAISED_NUMBER.fullmatch(text) else text)
-        elif tag.endswith("math"):
+            return
+        first = len(pieces)
+        if tag == "bold":
+            self._write_content(element, kind)
+            self._bold.append((first, len(pieces), ""))
+        elif str(tag).endswith("math"):
             pieces.append(all_text(element))
         else:
             self._write_content(element, kind)
             if tag in _SPACED:
                 pieces.append(" ")
-            elif tag == "bold":
-                self._bold.append((first, len(pieces), ""))
             elif tag in _LINKS:
                 self._links.append((first, len(pieces), link_target(element)))
 
     def _end_block(self, kind: BlockKind) -> None:
+        """Close the open block, which has at least one piece."""
         pieces, first = self._pieces, self._block_start
-        if len(pieces) == first:
-            return
         pieces[-1] = pieces[-1].rstrip()
         text = "".join(pieces[first:])
-        if text[:1] == " " or text[-1:] == " " or "\n" in text or "\t" in text or "\r" in text or "  " in text:
+        if "\n" in text or "\t" in text or "\r" in text or "  " in text or text.strip(" ") != text:
             pieces[first:] = _tidy(pieces[first:])
             text = "".join(pieces[first:])
         if text and not text.isspace():
             self.blocks.append((kind, first, len(pieces)))
+            self._texts.append(text)
             pieces.append("\n\n")
         else:
             pieces[first:] = [""] * (len(pieces) - first)
@@ -193,9 +204,9 @@ def _place(marks: list[_Mark], offsets: list[int], text: str) -> list[_Mark]:
         start, end = offsets[first], offsets[last]
         if end > size:
             start, end = min(start, size), size
-        while start < end and text[start] in " \n":
-            start += 1
-        while start < end and text[end - 1] in " \n":
-            end -= 1
+        shown = text[start:end]
+        if (kept := shown.strip(" \n")) != shown:
+            start = start + shown.index(kept) if kept else end
+            end = start + len(kept)
         placed.append((start, end, value))
     return placed

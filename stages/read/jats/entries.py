@@ -4,7 +4,7 @@ import re
 
 from stages.read.document import Entry
 from stages.read.jats.cited_work import CITATION_TAGS, CitedWork
-from stages.read.jats.printing import is_punctuated, print_as_written, print_vancouver, tagged_pages, tagged_title
+from stages.read.jats.printing import is_punctuated, print_as_written, print_vancouver
 from stages.read.xml import Element, text_of
 from stages.references.identifiers import arxiv_id_of_doi, normal_arxiv_id, normal_pmid
 from stages.references.reference import MAX_REFERENCE_CHARS, Kind, Reference
@@ -30,6 +30,7 @@ _KINDS = {
     }.items()
     for name in names
 }
+_ARTICLE = Kind.ARTICLE  # an enum is slow to give its members
 _SOURCE_IS_TITLE = frozenset({Kind.BOOK, Kind.THESIS, Kind.REPORT, Kind.STANDARD, Kind.DATA, Kind.SOFTWARE})
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _PLAIN_PMID = re.compile(r"[1-9][0-9]{0,8}")
@@ -87,28 +88,29 @@ def _read_works(citations: list[Element]) -> tuple[str, CitedWork, bool]:
 def _read_work(citation: Element) -> tuple[str, CitedWork, bool]:
     work = CitedWork(citation)
     if is_punctuated(citation) or not (work.parts or work.authors):
-        text = print_as_written(citation)
+        text = print_as_written(citation, work)
         return (text, work, True) if text else (print_vancouver(work), work, False)
-    return print_as_written(citation) if work.is_bundle else print_vancouver(work), work, False
+    return print_as_written(citation, work) if work.is_bundle else print_vancouver(work), work, False
 
 
 def _describes(work: CitedWork, text: str) -> bool:
     """Whether tags are a second form of a printed citation, rather than another work."""
-    clues = [work.authors[0].family if work.authors else None, work.parts.get("fpage"), tagged_title(work)]
+    clues = [work.authors[0].family if work.authors else None, work.parts.get("fpage"), work.title]
     text = text.lower()
     return not text or not any(clues) or any(clue.lower() in text for clue in clues if clue)
 
 
 def _reference(raw: str, work: CitedWork, printed: bool) -> Reference:
-    get, ids = work.parts.get, work.ids
-    title, venue, pages = tagged_title(work), get("source") or None, tagged_pages(work)
-    kind = _kind(work, title, venue, pages)
-    if not title and (kind in _SOURCE_IS_TITLE or (kind is Kind.UNKNOWN and get("publisher-name"))):
-        title, venue = venue, None
-    elif not title and kind is not Kind.ARTICLE and not (pages or get("volume")):
-        venue = None  # a lone <source> may be either
-    year = _YEAR.search(get("year") or get("conf-date") or "")
-    doi, url, pmid = ids.get("doi"), ids.get("url"), ids.get("pmid")
+    parts, ids, title, pages = work.parts, work.ids, work.title, work.pages
+    venue, volume, publisher = parts.get("source"), parts.get("volume"), parts.get("publisher-name")
+    kind = _kind(work, venue)
+    if not title:
+        if kind in _SOURCE_IS_TITLE or (kind is Kind.UNKNOWN and publisher):
+            title, venue = venue, None
+        elif kind is not Kind.ARTICLE and not (pages or volume):
+            venue = None  # a lone <source> may be either
+    year = _YEAR.search(parts.get("year") or parts.get("conf-date") or "")
+    doi, pmid = ids.get("doi"), ids.get("pmid")
     return Reference(
         raw=raw,
         kind=kind,
@@ -116,34 +118,40 @@ def _reference(raw: str, work: CitedWork, printed: bool) -> Reference:
         authors=tuple(work.authors),
         et_al=work.et_al or (bool(work.authors) and "et al" in raw.partition(title or venue or "\n")[0]),
         year=int(year[0]) if year else None,
-        venue=venue or get("conf-name") or None,
-        volume=get("volume") or None,
-        issue=get("issue") or None,
+        venue=venue or parts.get("conf-name") or None,
+        volume=volume or None,
+        issue=parts.get("issue") or None,
         pages=pages,
-        publisher=get("publisher-name") or None,
+        publisher=publisher or None,
         doi=doi,
         pmid=pmid if not pmid or _PLAIN_PMID.fullmatch(pmid) else normal_pmid(pmid),
-        arxiv_id=normal_arxiv_id(ids.get("arxiv") or (url if url and "arxiv.org/" in url else None))
-        or arxiv_id_of_doi(doi),
-        isbn=get("isbn") or ids.get("isbn"),
-        url=url,
+        arxiv_id=_arxiv_id(ids) if ids else None,
+        isbn=parts.get("isbn") or ids.get("isbn"),
+        url=ids.get("url"),
         doi_added=doi is not None and (printed or work.doi_attached) and not _shows(raw, doi),
         tagged=True,
     )
 
 
+def _arxiv_id(ids: dict[str, str]) -> str | None:
+    url = ids.get("url", "")
+    written = ids.get("arxiv") or (url if "arxiv.org/" in url else None)
+    return (written and normal_arxiv_id(written)) or arxiv_id_of_doi(ids.get("doi"))
+
+
 def _shows(raw: str, doi: str) -> bool:
-    raw = raw.lower()
-    return doi in raw or doi in raw.replace(" ", "").replace("–", "-").replace("‐", "-").replace("%2f", "/")
+    if "/" not in raw and "%" not in raw:  # every DOI has a slash
+        return False
+    if doi in raw or doi in (raw := raw.lower()):
+        return True
+    return doi in raw.replace(" ", "").replace("–", "-").replace("‐", "-").replace("%2f", "/")
 
 
-def _kind(work: CitedWork, title: str | None, source: str | None, pages: str | None) -> Kind:
-    kind = _KINDS.get(work.type, Kind.UNKNOWN)
+def _kind(work: CitedWork, source: str | None) -> Kind:
     if source and _PREPRINT_SERVER.match(source):
         return Kind.PREPRINT
-    if kind is Kind.BOOK and title and source:
-        return Kind.CHAPTER
-    # Many publishers call every reference a journal article, so the tags have to bear that out.
-    if kind is Kind.ARTICLE and not (source and (pages or "volume" in work.parts or "doi" in work.ids)):
-        return Kind.UNKNOWN
-    return kind
+    kind = _KINDS.get(work.type) or Kind.UNKNOWN
+    if kind is _ARTICLE:
+        # Many publishers call every reference a journal article, so the tags have to bear that out.
+        return kind if source and (work.pages or "volume" in work.parts or "doi" in work.ids) else Kind.UNKNOWN
+    return Kind.CHAPTER if kind is Kind.BOOK and work.title and source else kind

@@ -1,6 +1,7 @@
 """The entries that an article's in-text citations point at."""
 
 import re
+from functools import cached_property
 
 from stages.read.document import Citation, Entry
 from stages.read.xml import Element
@@ -23,24 +24,35 @@ class Targets:
         self.by_id = {ref.get("id"): position for position, ref in enumerate(refs, 1)}
         self._inner_ids_known = False
         self._parts = _parts_of_bundles(entries)
-        self._by_number: dict[str, int] = {}
-        for position, entry in enumerate(entries, 1):
-            self._by_number.setdefault((entry.label or str(position)).strip("[]()."), position)
+        self._entries = entries
 
     def cite(self, text: str, marks: list[tuple[int, int, str]]) -> list[Citation]:
         """Citations for the (start, end, rid) of each xref. Two that a dash joins become one."""
         citations: list[Citation] = []
+        previous_end = 0
         for start, end, rid in marks:
             shown = text[start:end]
             position = self.by_id.get(rid)
-            positions = (position,) if position and shown.isdecimal() else self._positions(rid, shown)
+            if position and (shown.isdecimal() or shown[:1].isalpha()):  # no range or list to expand
+                positions: tuple[int, ...] = (position,)
+            else:
+                positions = self._positions(rid, shown)
             if self._parts:
                 positions = tuple(part for each in positions for part in self._parts.get(each, (each,)))
-            if citations and start - citations[-1].end <= 5 and (whole := _join(text, citations[-1], start, positions)):
+            is_dashed = start - previous_end <= 5 and _RANGE_BETWEEN.fullmatch(text, previous_end, start)
+            previous_end = end
+            if is_dashed and citations and (whole := _join(text, citations[-1], positions)):
                 citations[-1] = Citation(citations[-1].start, end, whole, tagged=True)
             else:
                 citations.append(Citation(start, end, positions, tagged=True))
         return citations
+
+    @cached_property
+    def _by_number(self) -> dict[str, int]:
+        by_number: dict[str, int] = {}
+        for position, entry in enumerate(self._entries, 1):
+            by_number.setdefault((entry.label or str(position)).strip("[]()."), position)
+        return by_number
 
     def _positions(self, rid: str, shown: str) -> tuple[int, ...]:
         positions = {position for name in rid.split() if (position := self._position(name))}
@@ -81,9 +93,9 @@ def _parts_of_bundles(entries: list[Entry]) -> dict[int, list[int]]:
     return parts
 
 
-def _join(text: str, previous: Citation, start: int, positions: tuple[int, ...]) -> tuple[int, ...]:
+def _join(text: str, previous: Citation, positions: tuple[int, ...]) -> tuple[int, ...]:
     """The positions of the range that runs from the previous citation to this one, if there is such a range."""
-    if not (positions and previous.positions and _RANGE_BETWEEN.fullmatch(text, previous.end, start)):
+    if not (positions and previous.positions):
         return ()
     first, last = previous.positions[-1], positions[0]
     if not 0 < last - first <= MAX_RANGE - len(previous.positions):

@@ -8,16 +8,28 @@ from stages.read.xml import Element, all_text, local_name
 _MATHML = "{http://www.w3.org/1998/Math/MathML}"
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _FORMULA_HOLDERS = ("alternatives", "inline-formula", "disp-formula")
-_LEFT_OUT = ("sub-article", "response", _MATHML + "annotation", _MATHML + "annotation-xml")
+_MADE_PLAIN = ("tex-math", "break")
+_LEFT_OUT = frozenset({"sub-article", "response", _MATHML + "annotation", _MATHML + "annotation-xml"})
 
 
-def simplify(article: Element) -> None:
-    """Remove the other articles inside this one, and leave one plain form of each formula."""
-    etree.strip_elements(article, *_LEFT_OUT, with_tail=False)
-    for element in list(article.iter("tex-math", "break")):
-        text = " " if element.tag == "break" else _formula_text(element)
-        element.clear(keep_tail=True)
-        element.text = text
+def simplify(article: Element) -> list[Element]:
+    """Remove the other articles inside this one, and leave one plain form of each formula.
+
+    Gives the <ref> elements that remain, since a second walk through the article would cost as much as this one.
+    """
+    found = list(article.iter("ref", *_MADE_PLAIN, *_LEFT_OUT))
+    if any(element.tag in _LEFT_OUT for element in found):
+        etree.strip_elements(article, *_LEFT_OUT, with_tail=False)
+        found = list(article.iter("ref", *_MADE_PLAIN))
+    refs = []
+    for element in found:
+        if element.tag == "ref":
+            refs.append(element)
+        else:
+            text = " " if element.tag == "break" else _formula_text(element)
+            element.clear(keep_tail=True)
+            element.text = text
+    return refs
 
 
 def link_target(link: Element) -> str:

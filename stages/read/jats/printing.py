@@ -3,12 +3,13 @@
 import re
 
 from stages.name import Name
-from stages.read.jats.cited_work import CITATION_TAGS, NAME_TAGS, CitedWork, is_attached, read_name
+from stages.read.jats.cited_work import CITATION_TAGS, NAME_TAGS, TITLE_TAGS, CitedWork, is_attached, read_name
 from stages.read.jats.markup import link_target
-from stages.read.xml import Element, all_text
+from stages.read.xml import Element, all_text, text_of
 from stages.text import squeeze
 
-_TITLES = ("article-title", "chapter-title", "part-title", "data-title", "trans-title")
+_DETAILS = ("series", "edition", "conf-name", "conf-date", "conf-loc", "institution", "patent", "std")
+_BEYOND_ARTICLES = frozenset({*_DETAILS, "publisher-loc", "publisher-name"})
 _STYLES = frozenset({"italic", "bold", "sc", "sub", "sup", "underline", "inline-formula", "styled-content"})
 _COMPOUNDS = (
     (NAME_TAGS - {"collab"}) | CITATION_TAGS | {"person-group", "named-content", "comment", "date", "p", "note"}
@@ -16,7 +17,7 @@ _COMPOUNDS = (
 _IDENTIFIERS = frozenset({"pub-id", "object-id"})
 _SPECIAL = _IDENTIFIERS | {"etal", "ext-link", "label"}
 _ID_LABEL = re.compile(r"(?:doi|doi\.org/|pmid|pubmed|pmcid|medline|arxiv|isbn|:)[\s:.]*$", re.IGNORECASE)
-_SENTENCES = frozenset({*_TITLES, *NAME_TAGS, "person-group", "source", "publisher-name", "edition", "conf-name"})
+_SENTENCES = frozenset({*TITLE_TAGS, *NAME_TAGS, "person-group", "source", "publisher-name", "edition", "conf-name"})
 # What goes between two tags that the publisher left unpunctuated.
 _BETWEEN: dict[tuple[object, object], str] = {
     **{(first, second): ", " for first in NAME_TAGS for second in (*NAME_TAGS, "etal")},
@@ -33,62 +34,56 @@ _BETWEEN: dict[tuple[object, object], str] = {
     ("bold", "italic"): " ",
 }
 _CLOSERS = {" ,": ",", " ;": ";", " .": ".", " )": ")", "( ": "("}
+_LOOSE_SPACE = re.compile(r" (?:[,;.)]|(?<=\( ))")
 
 
 def is_punctuated(citation: Element) -> bool:
     """Whether a citation has text of its own between its tags, and so can be printed as it stands."""
     if (text := citation.text) and not text.isspace():
         return True
-    if citation.tag == "element-citation":
-        return False
-    return any(((tail := child.tail) and not tail.isspace()) or child.tag == "x" for child in citation)
+    if citation.tag != "element-citation":
+        for child in citation[:]:
+            if ((tail := child.tail) and not tail.isspace()) or child.tag == "x":
+                return True
+    return False
 
 
-def print_as_written(citation: Element) -> str:
+def print_as_written(citation: Element, work: CitedWork) -> str:
     """The citation in its own order and punctuation, with separators supplied where tags touch."""
-    text = squeeze(_print(citation))
-    for loose, tight in _CLOSERS.items():  # left by indentation inside the tags
-        text = text.replace(loose, tight)
+    text = _print(citation, work.texts).strip()
+    if not text.isprintable() or "  " in text:
+        text = squeeze(text)
+    if _LOOSE_SPACE.search(text):  # left by indentation inside the tags
+        for loose, tight in _CLOSERS.items():
+            text = text.replace(loose, tight)
     return text.removesuffix(" PMID:")  # its number is in an attribute
 
 
 def print_vancouver(work: CitedWork) -> str:
     """A citation that is all tags and no punctuation, in a plain Vancouver style."""
-    get = work.parts.get
-    title = tagged_title(work)
-    editors = _names(work.editors) + ", editors" if work.editors else ""
-    place = get("volume", "") + (f"({get('issue')})" if get("issue") else "")
-    pages = tagged_pages(work)
-    numbers = _join(":", _join(";", get("year"), place), pages)
-    publisher = _join(": ", get("publisher-loc"), get("publisher-name"))
-    doi = None if work.doi_attached else work.ids.get("doi")
-    sentences = [
-        _names(work.authors) + (", et al" if work.et_al and work.authors else ""),
-        *((title, editors and "In: " + editors) if title and work.authors else (editors, title)),
-        get("source"),
-        *map(get, ("series", "edition", "conf-name", "conf-date", "conf-loc", "institution", "patent", "std")),
-        _join("; ", publisher, numbers),
-        *work.notes,
-    ]
+    parts, title = work.parts, work.title
+    authors = _names(work.authors) + (", et al" if work.et_al else "") if work.authors else ""
+    sentences = [authors, title, parts.get("source")]
+    if work.editors:
+        editors = _names(work.editors) + ", editors"
+        sentences[1:2] = (title, "In: " + editors) if title and authors else (editors, title)
+    place = parts.get("volume", "")
+    if issue := parts.get("issue"):
+        place += f"({issue})"
+    imprint = _join(":", _join(";", parts.get("year"), place), work.pages)
+    if not _BEYOND_ARTICLES.isdisjoint(parts):
+        sentences += map(parts.get, _DETAILS)
+        imprint = _join("; ", _join(": ", parts.get("publisher-loc"), parts.get("publisher-name")), imprint)
+    sentences.append(imprint)
+    if work.notes:
+        sentences += map(text_of, work.notes)
     text = " ".join([each if each[-1] in ".?!" else each.rstrip(",;:") + "." for each in sentences if each])
     if arxiv_id := work.ids.get("arxiv"):
         text += f" arXiv:{squeeze(arxiv_id)}."
-    return f"{text} doi:{doi}".lstrip() if doi and doi not in text.lower() else text
-
-
-def tagged_title(work: CitedWork) -> str | None:
-    for tag in _TITLES:
-        if title := work.parts.get(tag):
-            return title
-    return None
-
-
-def tagged_pages(work: CitedWork) -> str | None:
-    get = work.parts.get
-    first, last = get("fpage"), get("lpage")
-    if first and last and last != first:
-        return f"{first}-{last}"
-    return (first or get("page-range") or get("elocation-id") or "").replace("–", "-") or None
+    doi = work.ids.get("doi")
+    if not doi or work.doi_attached or ("/" in text and doi in text.lower()):
+        return text
+    return f"{text} doi:{doi}".lstrip()
 
 
 def _names(names: list[Name]) -> str:
@@ -99,26 +94,26 @@ def _join(separator: str, first: str | None, second: str | None) -> str:
     return f"{first}{separator}{second}" if first and second else first or second or ""
 
 
-def _print(parent: Element) -> str:
-    pieces: list[str] = []
+def _print(parent: Element, known: dict[Element, str]) -> str:
+    """`known` holds the text of the elements that were read already."""
+    line = last = ""
     between = parent.text or ""
     previous: object = None
     for child in parent[:]:
         tag = child.tag
-        text = child.text if tag not in _SPECIAL and not len(child) else _text(child, tag, between)
+        text = known.get(child) or _text(child, tag, between, known)
         if text:
             if previous and (not between or between.isspace()):
-                between = _separator(previous, tag, pieces[-1], text) or between
+                between = _separator(previous, tag, last, text) or between
                 if previous == "volume" and tag == "issue" and text[0] != "(":
                     between, text = "", f"({text})"
             elif between and between[-1] != " " and _lacks_space(between[-1], tag, text):
                 between += " "
-            pieces += (between, text)
-            between, previous = "", tag
+            line += between + text
+            between, previous, last = "", tag, text
         if tail := child.tail:
             between += " " + tail if tag in _IDENTIFIERS and tail[0].isalnum() else tail
-    pieces.append(between)
-    return "".join(pieces)
+    return line + between
 
 
 def _lacks_space(before: str, tag: object, text: str) -> bool:
@@ -127,12 +122,14 @@ def _lacks_space(before: str, tag: object, text: str) -> bool:
     return before.isalnum() and tag not in _STYLES and text[0].isalnum()
 
 
-def _text(element: Element, tag: object, before: str) -> str:
+def _text(element: Element, tag: object, before: str, known: dict[Element, str]) -> str:
+    if tag not in _SPECIAL and not len(element):
+        return element.text or ""
     if tag == "name":
         name = read_name(element) if len(element) <= 2 else None
-        return f"{name.family} {name.given}" if name else _print(element)
+        return f"{name.family} {name.given}" if name else _print(element, known)
     if tag in _COMPOUNDS:
-        return _print(element[0] if tag == "name-alternatives" and len(element) else element)
+        return _print(element[0] if tag == "name-alternatives" and len(element) else element, known)
     if tag in _IDENTIFIERS:
         return all_text(element) if _is_printed(element, before) else ""
     if tag == "etal":

@@ -19,6 +19,8 @@ def sentences(text):
         ("Cats nap. As Ng et al. [1] saw, dogs bark. Birds sing.", "As Ng et al. [1] saw, dogs bark."),
         ("Cats nap. In E. Coli and Fig. A it grows [1].", "In E. Coli and Fig. A it grows [1]."),
         ("Heading\n\nDogs\nbark [1] at\nnight\n\nBirds sing.", "Dogs bark [1] at night"),
+        ("Cats nap. Why? Who knows! Dogs bark [1]! Birds sing.", "Dogs bark [1]!"),
+        ("Why? Cats nap.\n\nSo! They do. Do dogs bark [1]? Birds sing.", "Do dogs bark [1]?"),
         ("[1] came first", "[1] came first"),
     ],
 )

@@ -178,3 +178,15 @@ def test_any_bytes_give_documents_or_a_reason(content):
     except ReadError as error:
         outcome = error.reason.encode()
     assert outcome
+
+
+@pytest.mark.parametrize(
+    ("prolog", "format"),
+    [
+        ('<?xml version="1.0"?>\n<!DOCTYPE article PUBLIC "-//NLM//DTD JATS" "jats.dtd">\n', "jats"),
+        ('<!-- made by hand --><!DOCTYPE article [<!ENTITY a "b">]>', "jats"),
+        ("<!DOCTYPE html>", "html"),
+    ],
+)
+def test_the_prolog_tells_whose_article_element_it_is(prolog, format):
+    assert read(f"{prolog}<article><body><p>Cats sleep.</p></body></article>".encode(), "a")[0].format == format

@@ -135,6 +135,14 @@ def test_touching_tags_are_punctuated_and_unprinted_ids_left_out():
     assert cited.raw == "Okafor AB, Okafor AB. Salt and Zea roots. Plant J. 2011a;7(2):10–19."
 
 
+def test_indentation_inside_a_citation_is_not_printed():
+    name = "<string-name><given-names>A.\nB.</given-names> <surname>de  Wit</surname></string-name>"
+    work = "<source> Plant\xa0J </source> <volume>7</volume> ( <year>2011</year> )"
+    cited = fields(f"<mixed-citation>\n {name} , {work} .</mixed-citation>")
+    assert (cited.raw, cited.venue) == ("A. B. de Wit, Plant J 7 (2011).", "Plant J")
+    assert cited.authors == (Name("de Wit", "A. B."),)
+
+
 @pytest.mark.parametrize(
     ("ending", "added"),
     [
