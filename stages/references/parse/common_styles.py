@@ -14,15 +14,16 @@ from stages.references.parse.kinds import is_known_journal
 from stages.references.parse.printed_ids import ARXIV_MARK, MARKS
 from stages.references.reference import Kind
 
+# Groups are atomic, and not possessive, because Python before 3.11.5 matches possessive groups wrongly.
 _YEAR = r"(?:1[89]|20)\d\d"
 _MONTH = r"(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}+\.?"
 _DATE = rf"(?:(?:\d\d?(?:[–-]\d\d?)? )?{_MONTH} )?(?P<year>{_YEAR})[a-z]?"
-_PAGES = r"(?P<page>[A-Za-z]{0,4}\d++)(?: ?[–-] ?(?P<last_page>[A-Za-z]?\d++))?+"
-_PROPER_NAME = r"[A-Z](?:[^\W\d]++|[ &/-]|\.(?=[a-z])|, Inc\.?)++"
+_PAGES = r"(?P<page>[A-Za-z]{0,4}\d++)(?: ?[–-] ?(?P<last_page>[A-Za-z]?\d++))?"
+_PROPER_NAME = r"(?>[A-Z](?:[^\W\d]++|[ &/-]|\.(?=[a-z])|, Inc\.?)+)"
 # Identifiers, links, and the pages on which the work is cited
 _END = (
-    rf"(?:[ .,{MARKS}]|(?:\(|URL|Available[a-z ]*:) *+[{MARKS}]|\[(?:PubMed|Cross[Rr]ef)\])*+"
-    r"(?:(?<=\. )(?:\d\d?(?:, \d\d?)*+|Accessed \w+ \w+ \d+\.))?$"
+    rf"(?>(?:[ .,{MARKS}]|(?:\(|URL|Available[a-z ]*:) *+[{MARKS}]|\[(?:PubMed|Cross[Rr]ef)\])*)"
+    r"(?:(?<=\. )(?:\d\d?(?:, \d\d?)*|Accessed \w+ \w+ \d+\.))?$"
 )
 
 _AFTER_AUTHORS = re.compile(
@@ -30,15 +31,15 @@ _AFTER_AUTHORS = re.compile(
 )
 _TITLE = re.compile(
     rf"[“\"‘](?P<quoted>[^“”\"‘{MARKS}]{{8,}}?)(?:[,.][”\"’]|(?<=\?)[”\"’]|[”\"’][,.]) ++"
-    rf"|(?P<plain>(?![a-z]++ )[^\W_](?:[^.?!“”\"{MARKS}]++|\.(?=[a-z\d)])|(?<= [A-Z])\.(?= [a-z]{{4}})"
-    r"|[?!](?! In | arXiv))++[.?!]?)(?: ++|$)"
+    rf"|(?P<plain>(?![a-z]++ )[^\W_](?>(?:[^.?!“”\"{MARKS}]++|\.(?=[a-z\d)])|(?<= [A-Z])\.(?= [a-z]{{4}})"
+    r"|[?!](?! In | arXiv))+)[.?!]?)(?: ++|$)"
 )
 _JOURNAL = (
-    r"(?![a-z]++ |[Vv]ol\b)[A-Za-z](?:[^\W\d]++|[&'’/-]|\([^\d()]++\)"
-    rf"|[.:]? (?!{_MONTH} \d|[Vv]ol\b|pp?\b|pages)(?=[^\W\d]|[&(]))++(?!(?<= [A-Z])\d)"
+    r"(?![a-z]++ |[Vv]ol\b)[A-Za-z](?>(?:[^\W\d]++|[&'’/-]|\([^\d()]++\)"
+    rf"|[.:]? (?!{_MONTH} \d|[Vv]ol\b|pp?\b|pages)(?=[^\W\d]|[&(]))+)(?!(?<= [A-Z])\d)"
 )
 _IN_JOURNAL = re.compile(
-    rf"(?:(?P<venue>{_JOURNAL})[.,]?+ *+)?+(?:[{MARKS}] *+[.,] )?"
+    rf"(?>(?:(?P<venue>{_JOURNAL})[.,]? *)?)(?:[{MARKS}] *+[.,] )?"
     # "1999 Oct 15;" or "(1999) "
     rf"(?:\(?(?P<first_year>{_YEAR})[a-z]?(?: {_MONTH}(?: \d\d?)?)?(?:[;,] ?|\) (?=\d)))?"
     # "286(5439)" or "vol. 286, no. 5439"
@@ -50,11 +51,11 @@ _IN_JOURNAL = re.compile(
 )
 # Full stops belong to the name only in a row of abbreviations, and commas only when the pages show where it ends.
 _PROCEEDINGS = (
-    rf"[A-Z\d](?:[^.,(){MARKS}]++|\((?!pp)[^()]++\)|\.(?<![a-z]{{7}}\.)(?= [A-Z][a-z]{{1,7}}\.)|(?<=Proc)\."
-    r"|,(?! (?:pp\.|pages|vol))(?=[^.]*, (?:pp\.|pages) ))++"
+    rf"[A-Z\d](?>(?:[^.,(){MARKS}]++|\((?!pp)[^()]++\)|\.(?<![a-z]{{7}}\.)(?= [A-Z][a-z]{{1,7}}\.)|(?<=Proc)\."
+    r"|,(?! (?:pp\.|pages|vol))(?=[^.]*, (?:pp\.|pages) ))+)"
 )
 _IN_PROCEEDINGS = re.compile(
-    r"(?:[Ii]n:? (?:(?P<editors>[^\d():]+?)(?: \([Ee]ds?\.\)|, editors?), )?)?+"
+    r"(?>(?:[Ii]n:? (?:(?P<editors>[^\d():]+?)(?: \([Ee]ds?\.\)|, editors?), )?)?)"
     rf"(?P<venue>{_PROCEEDINGS})"
     rf"(?:\.?, vol(?:ume|\.) (?P<volume>\d{{1,4}}+)(?: of {_PROPER_NAME})?)?"
     rf"(?:(?:\.?, | \()(?:pp\.?|pages) ?{_PAGES}\)?(?P<place>(?:, (?!{_MONTH} \d){_PROPER_NAME}){{1,3}})?)?"
@@ -66,11 +67,11 @@ _IMPRINT = re.compile(
     rf"(?P<publisher>{_PROPER_NAME})(?:[,;] (?P<year>{_YEAR})[a-z]?)?{_END}"
 )
 _BEFORE_YEAR = re.compile(rf"([^,]++)(?<!\d), ({_YEAR})[a-z]?\.?")
-_PLAIN_NAME = re.compile(r"(?:[^.:]|: (?=[A-Z][a-z]+ [A-Z(]))*+(?<![\d])")
+_MORE_THAN_NAME = re.compile(r"\.|:(?! [A-Z][a-z]+ [A-Z(])|\d$")
 _NOTHING_MORE = re.compile(_END)
 _YEAR_ALONE = re.compile(rf"(?:\. )?({_YEAR})[a-z]?{_END}")
 _ACRONYM = re.compile(r"[A-Z][A-Za-z]{0,4}[A-Z]{2}\b")
-_ARXIV_WORDS = ("arxiv", "corr", "preprint")
+_ARXIV_WORDS = frozenset({"arxiv", "arxiv preprint", "arxiv e-prints", "corr", "preprint"})
 _LONGEST_CHARS = 700
 _LONGEST_VENUE_WORDS = 11
 
@@ -92,8 +93,9 @@ def common_fields(text: str, start: int) -> Fields | None:
 
 
 def _titled(head: re.Match[str], year: str | None) -> Fields | None:
-    title, source = head["quoted"] or head["plain"], head.string[head.end() :]
-    if " " not in title or remark_in(title) or title.endswith("ollaboration."):
+    """`year` is the one before the title, if any. An entry must print one year and no more."""
+    title, source = (head["quoted"] or head["plain"]).strip(" ,"), head.string[head.end() :]
+    if " " not in title or remark_in(title) or title.endswith("Collaboration."):
         return None
     fields: Fields | None
     if _NOTHING_MORE.match(source):
@@ -143,12 +145,14 @@ def _in_journal(source: str, year: str | None) -> Fields | None:
     if not found:
         return None
     years = list(filter(None, (year, *found.group("first_year", "middle_year", "year"))))
-    venue, volume, issue = (found["venue"] or "").rstrip(" .") or None, found["volume"], found["issue"]
+    venue, volume, issue = (found["venue"] or "").rstrip(" .:"), found["volume"], found["issue"]
     pages = _pages(found)
-    if len(years) != 1 or not (_is_journal(venue, bool(pages)) if venue else source[0] in MARKS and not volume):
+    if len(years) != 1:
         return None
-    if venue and ARXIV_MARK in source and not volume and venue.lower().startswith(_ARXIV_WORDS):
-        venue = None
+    if ARXIV_MARK in source and not volume and (not venue or venue.lower() in _ARXIV_WORDS):
+        return Fields(year=int(years[0]))
+    if not venue or not _is_journal(venue, bool(pages)):
+        return None
     return Fields(
         journal=venue, year=int(years[0]), volume=volume, issue=issue and issue.replace("–", "-"), pages=pages
     )
@@ -178,13 +182,17 @@ def _from_publisher(source: str, year: str | None) -> Fields | None:
     if not found or bool(year) == bool(found["year"]):
         return None
     place, publisher = found.group("place", "publisher")
-    if not (_role(place.split()[-1]) == "l" if place else _is_publisher(publisher)):
+    if not (_is_place(place) if place else _is_publisher(publisher)):
         return None
     return Fields(year=int(year or found["year"]), publisher=publisher.rstrip(" ."), place=place)
 
 
 def _role(word: str) -> str:
     return word_roles().get(word.rstrip(".").lower(), "")[:1]
+
+
+def _is_place(name: str) -> bool:
+    return "l" in word_roles().get(name.split()[-1].lower(), "")
 
 
 def _pages(found: re.Match[str]) -> str | None:
@@ -222,11 +230,7 @@ def _is_conference(name: str, follows_in: bool) -> bool:
     lower = name.lower()
     if follows_in:
         return bool(_ACRONYM.match(name) or signs.CONFERENCE.search(lower))
-    return (
-        _PLAIN_NAME.fullmatch(name) is not None
-        and bool(signs.CONFERENCE.search(lower))
-        and not signs.JOURNAL.search(lower)
-    )
+    return not _MORE_THAN_NAME.search(name) and bool(signs.CONFERENCE.search(lower)) and not signs.JOURNAL.search(lower)
 
 
 @lru_cache(maxsize=20_000)

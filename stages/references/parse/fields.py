@@ -21,6 +21,7 @@ _NUMBER_WORD = re.compile(
 _LEADING_IN = re.compile(r"(?:In|in|IN|Dans|En|Em)(?: ?: ?| |$)(?![Vv]i[vt]|[Ss]ilico|Practice$)")
 _MEDIUM = re.compile(r"\s?\[(?:[A-Z]{1,2}(?:/OL)?|Internet|[Oo]nline|en ligne|[Ii]n \w+|Preprint)\]?$")
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "«": "»", "‘": "’"}
+_PAIRED = re.compile(r"[()\[\]“”«»‘’\"]")
 _QUOTES = "\"“”„«»‘’'`"
 _EDGE = " .,;:/|*_-–—$•" + _QUOTES
 _LONGEST_NUMBER_FIELD = 200
@@ -77,6 +78,8 @@ def _trim(text: str) -> str | None:
     core = text.lstrip(_EDGE + "()[]<>?!").rstrip(_EDGE + "()[]<>&")
     if not core:
         return None
+    if not _PAIRED.search(core):
+        return core
     before, _, after = text.partition(core)
     for opener, closer in _CLOSERS.items():
         if closer in after and core.count(opener) > core.count(closer):
@@ -90,7 +93,7 @@ def _trim(text: str) -> str | None:
 
 def bare_title(text: str) -> str | None:
     title = _trim(text)
-    return _MEDIUM.sub("", title) or None if title else None
+    return _without_medium(title) if title else None
 
 
 def _venue(texts: list[str]) -> str | None:
@@ -103,7 +106,11 @@ def bare_venue(venue: str) -> str | None:
     """The name alone, without "In:" before it or "[Internet]" after it."""
     if lead := _LEADING_IN.match(venue):
         venue = venue[lead.end() :]
-    return _MEDIUM.sub("", venue) or None
+    return _without_medium(venue)
+
+
+def _without_medium(text: str) -> str | None:
+    return (_MEDIUM.sub("", text) if "[" in text else text) or None
 
 
 def _year(segments: list[Segment]) -> int | None:

@@ -8,13 +8,15 @@ from lexicons.parsing import word_roles
 from stages.name import Name
 from stages.references.parse.authors import Authors, holds_group_word, is_title_word, names_in
 
-_WORD = r"(?:[OD]['’])?+[A-ZÀ-ž](?:[a-zß-ž]-?+[A-Z]?+)++(?<![A-Z-])"  # also O'Neil, McCulloch and Al-Rfou
-_PARTICLES = r"(?:(?:v[ao]n|de[lnr]?|d[aiu]|dos|te[nr]|l[ae]) )*+"
-_FAMILY = rf"{_PARTICLES}{_WORD}(?: {_WORD})?+"
-_INITIALS = r"[A-ZÀ-Þ]\.(?:[ -]?[A-ZÀ-Þ]\.)*+"
+# Groups are atomic, and not possessive, because Python before 3.11.5 matches possessive groups wrongly.
+_WORD = r"(?![JS]n?r\b)(?>(?:[OD]['’])?[A-ZÀ-ž](?:[a-zß-ž]+-?[A-Z]?)+)(?<![A-Z-])"  # O'Neil, McCulloch, Al-Rfou
+_PARTICLES = r"(?:(?:v[ao]n|de[lnr]?|d[aiu]|dos|te[nr]|l[ae]) )*"
+_FAMILY = rf"{_PARTICLES}{_WORD}(?>(?: {_WORD})?)"
+_INITIALS = r"(?>[A-ZÀ-Þ]\.(?:[ -]?[A-ZÀ-Þ]\.)*)"
 # The full stop after a lone initial may end the list, so it is left to what follows.
 _CLOSING_INITIALS = rf"{_INITIALS}(?:(?=,| \()|(?<=\..\.)|(?<=\. .\.))"
-_BARE_INITIALS = r"[A-Z](?:-?[A-Z]){0,2}+(?!\. ?[A-Z]\.| (?!et al|and )[^\W\d])"
+_BARE_INITIALS = r"(?>[A-Z](?:-?[A-Z]){0,2})(?!\. ?[A-Z]\.| (?!et al|and )[^\W\d])"
+_ET_AL = r"[,;]? (?:and )?et al\b\.{0,2}"
 _SEPARATOR = re.compile(r",? (?:and|&) |[,;] ")
 _BEFORE_INITIALS = re.compile(r" (?=[A-ZÀ-Þ](?![a-zß-ž'’]))")
 _ABBREVIATION = re.compile(r"\. \w+[.,:]|\.,? \d+[,; ]|(?: [A-Z]\w*)*,? \d")
@@ -28,9 +30,8 @@ class NameList(NamedTuple):
 
 
 def _list_of(name: str) -> re.Pattern[str]:
-    return re.compile(
-        rf"((?:(?:^|(?!^)(?:{_SEPARATOR.pattern}))({name})(?![\w'’-]))++)([,;]? (?:and )?et al\b\.{{0,2}})?"
-    )
+    """The names, and any "et al." after them."""
+    return re.compile(rf"((?:(?:^|(?!^)(?:{_SEPARATOR.pattern})){name}(?![\w'’-]))+)({_ET_AL})?")
 
 
 def _inverted(pieces: list[str], _following: str) -> list[Name]:
@@ -38,9 +39,9 @@ def _inverted(pieces: list[str], _following: str) -> list[Name]:
 
 
 def _initials_last(pieces: list[str], following: str) -> list[Name]:
-    names = [Name(*_BEFORE_INITIALS.split(piece, 1)) for piece in pieces]
+    names = [Name(*_BEFORE_INITIALS.split(piece, maxsplit=1)) for piece in pieces]
     if len(names) == 1 and not names[0].given.isalpha() and not following.startswith((",", " (")):
-        return []
+        return []  # "Gornet T. J. Improving", or "Roger J. B. Wets"
     if len(names) == 1 and len(names[0].given) == 1 and (word := _NEXT_WORD.match(following)):
         # "Lindahl T. Instability" is a name and a title, but "Michael I. Jordan" is a name.
         return names if is_title_word(word[1]) and "g" not in word_roles().get(names[0].family.lower(), "") else []
@@ -87,7 +88,8 @@ def opening_names(text: str) -> NameList | None:
             continue
         pieces = _SEPARATOR.split(found[1])
         if (names := read(pieces, text[found.end() :])) and not holds_group_word(found[1]):
-            pieces_in_name = 2 if read is _inverted else 1
-            start = text.rfind(pieces[-2 * pieces_in_name], 0, found.start(2)) if len(names) > 2 else 0
-            return NameList(Authors(tuple(names), bool(found[3])), found.end(), start)
+            start = found.end(1)
+            for piece in reversed(pieces[-4:] if read is _inverted else pieces[-2:]):
+                start = text.rfind(piece, 0, start)
+            return NameList(Authors(tuple(names), bool(found[2])), found.end(), start)
     return None

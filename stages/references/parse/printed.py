@@ -69,10 +69,11 @@ def parse_with_clues(raw: str) -> tuple[Reference, Clues]:
 
 
 def _read(text: str) -> tuple[Fields, Authors]:
+    """By patterns if the whole text fits a common style, and otherwise by the model."""
     listed = opening_names(text)
     if listed and (fields := common_fields(text, listed.end)):
         return fields, listed.authors
-    skipped = listed.last_two_start if listed else 0
+    skipped = listed.last_two_start if listed else 0  # two names show the model the style
     fields = gather(legal_segments(text) or corrected(trained_segmenter().segments(text, skipped)))
     if listed and fields.authors.rstrip(_AFTER_NAMES) == text[: listed.end].rstrip(_AFTER_NAMES):
         return fields, listed.authors

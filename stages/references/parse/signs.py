@@ -81,9 +81,9 @@ TALK = _any_of(
     r"(?:invited|workshop|conference|oral|poster) (?:talk|presentation)",
 )
 GREY_TITLE = re.compile(
-    r"(?P<standard>\b(?:RFC|ISO|IEC|ASTM|DIN|NBR|EN|IEEE Std\.?)[ /][A-Z]{0,4} ?\d{3})|(?P<patent>\bPatent\b)"
-    r"|(?P<software>\b(?:[Vv]ersion \d|[Ss]oftware\b|R package|R: A [Ll]anguage))|(?P<thesis>\b[Tt]hesis\b)"
-    r"|(?P<report>\b(?:COURSERA|Coursera|[Ll]ecture \d|Technical [Rr]eport))"
+    r"\b(?:(?P<standard>(?:RFC|ISO|IEC|ASTM|DIN|NBR|EN|IEEE Std\.?)[ /][A-Z]{0,4} ?\d{3})|(?P<patent>Patent\b)"
+    r"|(?P<software>(?:[Vv]ersion \d|[Ss]oftware\b|R package|R: A [Ll]anguage))|(?P<thesis>[Tt]hesis\b)"
+    r"|(?P<report>(?:COURSERA|Coursera|[Ll]ecture \d|Technical [Rr]eport)))"
 )
 """For entries without a venue, where the sign may have been read as part of the title."""
 LAW = re.compile(
@@ -96,9 +96,9 @@ LAW = re.compile(
     r"|\d+ (?:U\.S\.|F\. ?[23]d|F\. ?Supp\.|S\. ?Ct\.) \d|EWHC|EWCA|UKSC|UKHL)|^[A-Z][\w.&' ]{1,50} v\.? [A-Z][a-z]|§"
 )
 OFFICIAL_NUMBER = re.compile(
-    r"(?P<law>\b[AES]/(?:RES|HRC|CN\.\d|CONF|C\.\d|\d\d/\d)"
-    r"|\bU\.?N\.? Doc\b|\bI\.?C\.?J\.? Rep|\bU\.?N\.?T\.?S\b)"
-    r"|(?P<patent>\b(?:WO|EP|US|DE|JP|CN|GB|FR|KR) ?\d[\d/ ,-]{5,14} ?[AB]\d?\b|\bWO ?\d{2,4}/\d{5})"
+    r"\b(?=[A-Z])(?:(?P<law>[AES]/(?:RES|HRC|CN\.\d|CONF|C\.\d|\d\d/\d)"
+    r"|U\.?N\.? Doc\b|I\.?C\.?J\.? Rep|U\.?N\.?T\.?S\b)"
+    r"|(?P<patent>(?:WO|EP|US|DE|JP|CN|GB|FR|KR) ?\d[\d/ ,-]{5,14} ?[AB]\d?\b|WO ?\d{2,4}/\d{5}))"
 )
 """The symbols of international documents and patents, which read like a journal's volume and pages."""
 LAW_REPORTER = re.compile(r"U\.? ?S\.?(?: ?C\.?)?|F\. ?(?:[23]d|Supp\.?)|S\. ?Ct\.?|Stat\.?|C\.? ?F\.? ?R\.?")

@@ -88,3 +88,15 @@ def test_a_shortened_list_says_so(printed):
     assert et_al
     assert {name.family for name in names} <= {"Smith", "Jones"}
     assert names[0].family == "Smith"
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("T. Berg, J. Liu, S. W. Lee", ["Berg", "Liu", "Lee"]),
+        ("Han Zhao and Yong Yu.", ["Zhao", "Yu"]),
+        ("Petrov A., Ivanov Yu.", ["Petrov", "Ivanov"]),
+    ],
+)
+def test_a_family_name_is_not_taken_for_initials_or_given_names(written, expected):
+    assert [name.family for name in split_authors(written).names] == expected

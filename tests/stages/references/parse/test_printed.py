@@ -186,3 +186,7 @@ def test_where_a_title_starts_and_ends(before, title, after):
 
 def test_a_rule_for_the_previous_authors_names_no_one():
     assert parse(f"———. 1999. {TITLE}. Science 286: 509–512.").authors == ()
+
+
+def test_junior_is_no_part_of_a_family_name():
+    assert families(parse(f"Albert R, Platt Jr R. {TITLE}. Science. 1999;286:509-512.")) == ["Albert", "Platt"]
