@@ -6,12 +6,14 @@ import unicodedata
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
-from typing import TypeVar, cast
+from itertools import accumulate
+from typing import Any, TypeVar
 
 MAX_HEADING_CHARS = 120
 
 _NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2})*[.)]?\s*|[IVX]{1,5}[.)]?\s+|[A-Z][.)]\s+|[一二三四五六七八九十]+、)")
 _WORD = re.compile(r"[\u4e00-\u9fff]+|[^\W\d_]+|\d+")
+_ASCII_WORD = re.compile("[a-z]+|[0-9]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _TRANSLATION = re.compile(r"[/(（]")
 _MAX_CLOSING_WORDS = 3
@@ -22,6 +24,9 @@ class Heading(StrEnum):
     REFERENCES = "references"
     SOURCES = "sources"  # may head a reference list or a section of prose
     AFTER = "after"  # an appendix, acknowledgements and the like
+
+
+_OF_LISTS = (Heading.REFERENCES, Heading.SOURCES)
 
 
 class Opening(StrEnum):
@@ -35,36 +40,60 @@ class Opening(StrEnum):
 def classify_opening(line: str) -> Opening | None:
     if len(line) > MAX_HEADING_CHARS:
         return None
-    return _table(Opening).get("".join(_words(_NUMBERING.sub("", line.strip()))))
+    return _openings().get("".join(_words(_NUMBERING.sub("", line.strip()))))
 
 
 def classify_heading(line: str) -> Heading | None:
     """What a line, without its markup, would be as a heading."""
     if len(line) > MAX_HEADING_CHARS:
         return None
-    headings = _table(Heading)
     line = _NUMBERING.sub("", line.strip())
     words = _words(line)
+    if kind := _as_whole(line, words):
+        return kind
+    return Heading.AFTER if Heading.AFTER in map(_headings().get, accumulate(words[:_MAX_CLOSING_WORDS])) else None
+
+
+def classify_list_heading(line: str) -> Heading | None:
+    """The same, and sooner, for a caller that looks only for the start of a list."""
+    if len(line) > MAX_HEADING_CHARS:
+        return None
+    line = _NUMBERING.sub("", line.strip())
+    kind = _as_whole(line, _words(line))
+    return kind if kind and kind is not Heading.AFTER else None
+
+
+def _as_whole(line: str, words: list[str]) -> Heading | None:
+    headings = _headings()
     if kind := headings.get("".join(words)):
         return kind
-    # "Литература / References"
-    kinds = [headings.get("".join(_words(part))) for part in _TRANSLATION.split(line)]
-    if len(kinds) == 2 and set(kinds) <= {Heading.REFERENCES, Heading.SOURCES}:
+    parts = _TRANSLATION.split(line)  # "Литература / References"
+    if len(parts) == 2 and all(headings.get("".join(_words(part))) in _OF_LISTS for part in parts):
         return Heading.REFERENCES
-    openings = ("".join(words[:count]) for count in range(1, _MAX_CLOSING_WORDS + 1))
-    return Heading.AFTER if any(headings.get(opening) is Heading.AFTER for opening in openings) else None
+    return None
 
 
 def _words(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     return _WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("ı", "i"))
 
 
-def _table(kinds: type[_Kind]) -> dict[str, _Kind]:
-    return cast(dict[str, _Kind], _load(kinds))
+@cache
+def _headings() -> dict[str, Heading]:
+    return _table(Heading)
 
 
 @cache
-def _load(kinds: type[StrEnum]) -> dict[str, StrEnum]:
+def _openings() -> dict[str, Opening]:
+    return _table(Opening)
+
+
+def _table(kinds: type[_Kind]) -> dict[str, _Kind]:
+    return {"".join(_words(heading)): kind for kind in kinds for table in _languages() for heading in table[kind]}
+
+
+@cache
+def _languages() -> list[dict[str, Any]]:
     data = tomllib.loads(files("lexicons").joinpath("headings.toml").read_text(encoding="utf-8"))
-    languages = [table for table in data.values() if isinstance(table, dict)]
-    return {"".join(_words(heading)): kind for kind in kinds for table in languages for heading in table[kind]}
+    return [table for table in data.values() if isinstance(table, dict)]

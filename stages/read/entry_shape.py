@@ -6,11 +6,14 @@ _LOOK_CHARS = 3000
 _PARTICLE = r"(?:(?i:van|von|de[nrl]?|della|d[aiou]s?|l[ae]|te[nr]|el|al|bin)[ -]|d['’]){0,3}"
 _SURNAME = rf"{_PARTICLE}\p{{Lu}}[\p{{L}}\p{{M}}'’-]{{1,30}}+"
 _SURNAMES = rf"{_SURNAME}(?: {_SURNAME}){{0,2}}"
+_AFTER_SURNAMES = (
+    r", ?\p{Lu}{1,3}(?:[.,;:-]| \(?\d{4}| &| and )",  # Smith, J.
+    rf" \p{{Lu}}(?:-?\p{{Lu}}){{0,3}}(?:[.,;:]| \(?\d{{4}}| et al| &| and | {_SURNAME} \p{{Lu}}{{1,3}}\b)",  # Smith J
+    r", \p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}*){0,2}(?:[.;]|, (?:and |et al|\p{Lu})| \(\d)",  # Smith, Jane
+)
 _AUTHOR = regex.compile(
-    rf"{_SURNAMES}, ?\p{{Lu}}{{1,3}}(?:[.,;:-]| \(?\d{{4}}| &| and )"  # Smith, J.
-    rf"|{_SURNAMES} \p{{Lu}}(?:-?\p{{Lu}}){{0,3}}(?:[.,;:]| \(?\d{{4}}| et al| &| and | {_SURNAME} \p{{Lu}}{{1,3}}\b)"
+    rf"{_SURNAMES}(?:{'|'.join(_AFTER_SURNAMES)})"
     rf"|(?:\p{{Lu}}\.[ -]?){{1,4}}{_SURNAME}"  # J. Smith
-    rf"|{_SURNAMES}, \p{{Lu}}\p{{Ll}}+(?: \p{{Lu}}\p{{Ll}}*){{0,2}}(?:[.;]|, (?:and |et al|\p{{Lu}})| \(\d)"
     r"|[\p{Han}\p{Hangul}]{2,5}[,，、.．・(（]"
     r"|[—–_-]{2,}[.,]"  # the same author again
 )
@@ -51,7 +54,13 @@ def starts_with_author(text: str) -> bool:
 
 
 def has_year(text: str) -> bool:
-    return bool(_YEAR.search(_ADDRESS.sub("", text[:_LOOK_CHARS] + " " + text[_LOOK_CHARS:][-500:])))
+    text = text[:_LOOK_CHARS] + " " + text[_LOOK_CHARS:][-500:] + " "
+    year = _YEAR.search(text)
+    if not year:
+        return False
+    # Addresses hold numbers too, but taking them all out is slow. One with a space in it starts like "arXiv: ".
+    start, end = text.rfind(" ", 0, year.start()) - len("arXiv:"), text.index(" ", year.end())
+    return not _ADDRESS.search(text, max(0, start), end) or bool(_YEAR.search(_ADDRESS.sub("", text)))
 
 
 def is_address(text: str) -> bool:
@@ -97,9 +106,13 @@ def is_reference(text: str) -> bool:
 def looks_merged(text: str) -> bool:
     """Whether the text holds the marks of two works."""
     text = text[:_LOOK_CHARS]
+    if text.count("10.") < 2 and text.count("19") + text.count("20") < 2:
+        return False
     dois = {doi.lower().rstrip(".") for doi in _DOI.findall(text)}
+    if len(dois) > 1:
+        return True
     text = _ADDRESS.sub("", text)
-    return len(dois) > 1 or any(len(mark.findall(text)) > 1 for mark in _DATE_MARKS)
+    return text.count("19") + text.count("20") > 1 and any(len(mark.findall(text)) > 1 for mark in _DATE_MARKS)
 
 
 def is_tail(line: str) -> bool:

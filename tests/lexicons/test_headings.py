@@ -1,6 +1,6 @@
 import pytest
 
-from lexicons.headings import Heading, Opening, classify_heading, classify_opening
+from lexicons.headings import Heading, Opening, classify_heading, classify_list_heading, classify_opening
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,17 @@ def test_other_headings(line, kind):
 )
 def test_the_headings_that_open_a_paper(line, kind):
     assert classify_opening(line) is kind
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("7. REFERENCES:", Heading.REFERENCES),
+        ("Литература / References", Heading.REFERENCES),
+        ("Sources", Heading.SOURCES),
+        ("Appendix", None),
+        ("References / Appendix", None),
+    ],
+)
+def test_only_headings_of_lists_are_list_headings(line, kind):
+    assert classify_list_heading(line) is kind

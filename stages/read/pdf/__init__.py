@@ -12,7 +12,6 @@ from stages.read.pdf.joining import Joiner
 from stages.read.pdf.line_numbers import remove_line_numbers
 from stages.read.pdf.lists import find_lists
 from stages.read.pdf.lists.entries import entries_of
-from stages.read.pdf.ocr import recognise
 from stages.read.pdf.order import in_reading_order, joined
 from stages.read.pdf.page import Line, Page, main_size
 from stages.read.pdf.paragraphs import paragraphs_of
@@ -29,6 +28,8 @@ def read_pdf(content: bytes) -> Document:
         # A paper's figures may fill pages too, so only a document that is mostly pictures is a scan.
         written = sum(len(page.text) for page in pages if not page.is_picture)
         if written < 600 * sum(page.is_picture for page in pages):
+            from stages.read.pdf.ocr import recognise  # few runs need it, and it is slow to import
+
             pages = recognise(file, pages)
     if not any(page.lines for page in pages):
         raise ReadError(Status.EMPTY, "the PDF has no text")

@@ -13,13 +13,12 @@ _MAX_PAGES = 20  # a thesis has its abstract after several pages of front matter
 _MAX_CHARS = 4500
 _MIN_CHARS = 300
 _RUN_IN = re.compile(r"[^\d:.—–：]{2,24}?(?: ?[:.—–：]| -) ?|\w{2,20}[ -]")
+# Each choice starts with a fixed character, which lets the search skip ahead.
 _NOTICE = re.compile(
-    r"©|creative ?commons|open[ -]access article|all rights reserved|"
-    r"\bcorrespond(?:ing author|ence\W*(?::|to\b|should))|"
-    r"\be-?mail(?: address)?:|\w@\w+\.\w|^(?:received|accepted|published|citation|cite this article|doi)\b.{0,12}[:\d]|"
-    r"how to cite|publisher.s note",
-    re.IGNORECASE,
+    r"©|creative ?commons|open[ -]access article|all rights reserved|how to cite|publisher.s note|"
+    r"c(?<!\wc)orrespond(?:ing author|ence\W*(?::|to\b|should))|e(?<!\we)-?mail(?: address)?:|@(?<=\w@)\w+\.\w"
 )
+_NOTICE_START = re.compile(r"(?:received|accepted|published|citation|cite this article|doi)\b.{0,12}[:\d]")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 _MAX_NOTICE_CHARS = 1000
 
@@ -53,9 +52,10 @@ def _rough_text(paragraph: Paragraph) -> str:
 def _is_notice(paragraph: Paragraph, size: float) -> bool:
     """Running text may speak of licences and addresses too, but it is longer, or set in the body's type."""
     is_body_size = is_same_size(paragraph.first.size, size)
-    if paragraph.length > (250 if is_body_size else _MAX_NOTICE_CHARS) or _opening(paragraph)[0]:
+    if paragraph.length > (250 if is_body_size else _MAX_NOTICE_CHARS):
         return False
-    return bool(_NOTICE.search(_rough_text(paragraph)))
+    text = _rough_text(paragraph).replace("İ", "i").replace("ı", "i").lower()
+    return bool(_NOTICE_START.match(text) or _NOTICE.search(text)) and not _opening(paragraph)[0]
 
 
 def _opening(paragraph: Paragraph) -> tuple[Opening | None, int]:

@@ -8,16 +8,13 @@ from itertools import compress, repeat
 from operator import not_
 from typing import Any
 
-import pypdfium2.raw as pdfium
-
-from stages.read.document import ReadError, Status
 from stages.read.pdf.glyphs import Glyphs
+from stages.read.pdf.library import pdfium
 from stages.read.pdf.links import linked_spans
 from stages.read.pdf.marks import REMOVED, lost_spaces, placed_accents, raised_numbers
 from stages.read.pdf.page import SOFT_BREAK, Line, Page
 from stages.read.pdf.pieces import Piece, cut_at_gutter, cut_edge_numbers, cut_lines
 
-MAX_PAGE_CHARS = 200_000
 _MIN_SIZE = 2.5
 _MIN_TEXT_CHARS = 200
 _MIN_DRAWN_OBJECTS = 300  # letters turned into outlines
@@ -27,25 +24,13 @@ _PLAIN = str.maketrans(
 )
 _MAX_LEAD_WORDS = 14
 _WORD = re.compile(r"\S+")
+_SCHEME_END = re.compile("://")
 _NOT_PLAIN = re.compile("[ﬀ-ﬆ‐‑]")
 _UNKNOWN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd\uffff]+")
-_LOST_LETTER = re.compile(rf"[^\W_]{_UNKNOWN.pattern}|{_UNKNOWN.pattern}[^\W_]")
+_LOST_LETTER = re.compile(r"[^\W_]\0|\0[^\W_]")
 
 
-def extract_page(document: Any, page: Any, number: int) -> Page:
-    text_page = pdfium.FPDFText_LoadPage(page)
-    if not text_page:
-        raise ReadError(Status.MALFORMED, f"page {number + 1} of the PDF is damaged")
-    try:
-        glyphs = Glyphs(text_page)
-        if glyphs.count > MAX_PAGE_CHARS:
-            raise ReadError(Status.TOO_LARGE, f"page {number + 1} has more than {MAX_PAGE_CHARS:,} characters")
-        return _page(document, page, glyphs, number)
-    finally:
-        pdfium.FPDFText_ClosePage(text_page)
-
-
-def _page(document: Any, page: Any, glyphs: Glyphs, number: int) -> Page:
+def extract_page(document: Any, page: Any, glyphs: Glyphs, number: int) -> Page:
     text = glyphs.text()
     if _is_gibberish(text):
         return Page(pdfium.FPDF_GetPageWidthF(page), pdfium.FPDF_GetPageHeightF(page), [], is_picture=True)
@@ -56,15 +41,15 @@ def _page(document: Any, page: Any, glyphs: Glyphs, number: int) -> Page:
     firsts, baselines = [first for first, _ in pieces], [line.y for line in lines]
     edits = lost_spaces(glyphs, text) | placed_accents(glyphs, text)
     edits |= raised_numbers(glyphs, text, firsts, baselines, [line.size for line in lines])
-    for line, piece in zip(lines, pieces, strict=True):
-        if (piece[1] - piece[0]) * line.size > 4.5 * (line.right - line.left) > 450:
-            edits |= _hidden(glyphs, line, piece)
+    for line, (first, last) in zip(lines, pieces, strict=True):
+        if (last - first) * line.size > 4.5 * (line.right - line.left) > 450:
+            edits |= _hidden(glyphs, line, range(first, last + 1))
     for index in {bisect_right(firsts, at) - 1 for at in edits}:
         lines[index].text = _edited(text, edits, pieces[index][0], pieces[index][1] + 1)
     for index, start, end, address in linked_spans(document, page, glyphs, pieces, baselines):
         lines[index].links += ((_plain(_edited(text, edits, start, end)), address),)
     for line in lines:
-        if not line.text.isprintable() or "  " in line.text or not line.text.isascii():
+        if not (line.text.isascii() and line.text.isprintable()) or "  " in line.text:
             _clean(line)
     width, height = glyphs.width, glyphs.height
     kept = [
@@ -84,30 +69,28 @@ def _lines(glyphs: Glyphs, page: Any, text: str, number: int) -> tuple[list[Piec
     lefts, first_heights = glyphs.origins(firsts)
     # Labels, initials and superscripts stand at the ends, so the middle speaks for the line.
     middles = [n if text[n := (first + last) // 2] > " " else _after_space(text, n) for first, last in pieces]
-    _, heights = glyphs.origins(middles)
+    heights = glyphs.baselines(middles)
     if heights != first_heights:
         for n, (y, first_y) in enumerate(zip(heights, first_heights, strict=True)):
             if not -0.5 < y - first_y < 0.5:
                 middles[n], heights[n] = _on_baseline(glyphs, text, *pieces[n])
     sizes, turns = glyphs.sizes_and_turns(middles)
     texts = [text[first : last + 1] for first, last in pieces]
-    lines = list(map(Line, texts, lefts, map(max, glyphs.edges(lasts)[1], lefts), heights, sizes, repeat(number)))
-    bold = list(compress(range(len(lines)), glyphs.are_bold(firsts)))
-    rest = zip(glyphs.are_bold([middles[n] for n in bold]), glyphs.are_bold([lasts[n] for n in bold]), strict=True)
-    for n, (in_middle, at_end) in zip(bold, rest, strict=True):
-        lines[n].bold = in_middle and at_end
+    rights = [left if left > right else right for left, right in zip(lefts, glyphs.edges(lasts)[1], strict=True)]
+    lines = list(map(Line, texts, lefts, rights, heights, sizes, repeat(number)))
+    for n in compress(range(len(lines)), glyphs.are_bold(firsts)):
+        lines[n].bold = all(glyphs.are_bold((middles[n], lasts[n])))
         lines[n].lead = "" if lines[n].bold else _bold_start(glyphs, text, *pieces[n])
-    addressed = [n for n, words in enumerate(texts) if "://" in words]
-    for n, size in zip(addressed, glyphs.sizes_and_turns([firsts[n] for n in addressed])[0], strict=True):
+    for n in {bisect_right(firsts, address.start()) - 1 for address in _SCHEME_END.finditer(text)}:
+        (size,), _ = glyphs.sizes_and_turns([firsts[n]])
         if sizes[n] < size < 1.5 * sizes[n]:  # addresses are often set smaller
             lines[n].size = size
     return pieces, lines, turns
 
 
-def _hidden(glyphs: Glyphs, line: Line, piece: Piece) -> dict[int, str]:
+def _hidden(glyphs: Glyphs, line: Line, indexes: range) -> dict[int, str]:
     """A line holds more than fits when a typesetter's tags are drawn over it. They are not in the type it starts in."""
-    indexes = range(piece[0], piece[1] + 1)
-    (_, heights), (sizes, _) = glyphs.origins(indexes), glyphs.sizes_and_turns(indexes)
+    heights, (sizes, _) = glyphs.baselines(indexes), glyphs.sizes_and_turns(indexes)
     line.y, line.size = heights[0], sizes[0]
     return {index: REMOVED for index, size in zip(indexes, sizes, strict=True) if size != line.size}
 
@@ -122,7 +105,7 @@ def _on_baseline(glyphs: Glyphs, text: str, first: int, last: int) -> tuple[int,
     """A character at the line's usual height, and that height. Letters are asked first: digits may be raised."""
     indexes = [n for n in range(first, last + 1, (last - first) // 12 + 1) if not text[n].isspace()]
     indexes = [n for n in indexes if text[n].isalpha()] or indexes
-    heights = glyphs.origins(indexes)[1]
+    heights = glyphs.baselines(indexes)
     return sorted(zip(indexes, heights, strict=True), key=lambda pair: pair[1])[len(indexes) // 2]
 
 
@@ -150,14 +133,16 @@ def _clean(line: Line) -> None:
     line.text = _plain(text)
     if not line.text.isprintable():
         text = line.text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-        line.garbled = bool(_LOST_LETTER.search(text))
+        line.garbled = bool(_LOST_LETTER.search(_UNKNOWN.sub("\0", text)))
         line.text = _plain(_UNKNOWN.sub("", text))
 
 
 def _plain(text: str) -> str:
-    if text.isprintable() and "  " not in text and not _NOT_PLAIN.search(text):
-        return text.strip()
-    return " ".join(text.translate(_PLAIN).split())
+    return text.strip() if _is_plain(text) else " ".join(text.translate(_PLAIN).split())
+
+
+def _is_plain(text: str) -> bool:
+    return text.isprintable() and "  " not in text and (text.isascii() or not _NOT_PLAIN.search(text))
 
 
 def _is_gibberish(text: str) -> bool:

@@ -4,21 +4,24 @@ import ctypes
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
-
-import pypdfium2.raw as pdfium
 
 from stages.read.document import ReadError, Status
 from stages.read.pdf.extract import extract_page
+from stages.read.pdf.glyphs import Glyphs
+from stages.read.pdf.library import pdfium
 from stages.read.pdf.memory import memory_limit, refuse_bombs
 from stages.read.pdf.page import Page
 
 MAX_PAGES = 3000
 MAX_CHARS = 12_000_000
+MAX_PAGE_CHARS = 200_000
 MAX_LINES = 500_000
 MAX_SECONDS = 60
 
+_GROUP_PAGES = 8
+_GROUP_SECONDS = 0.05
 _DAMAGED = "the PDF is damaged, and cannot be opened"
 _REFUSALS = {
     pdfium.FPDF_ERR_PASSWORD: (Status.UNREADABLE, "the PDF is encrypted, and needs a password"),
@@ -38,15 +41,14 @@ class PdfFile:
         deadline = time.process_time() + MAX_SECONDS
         pages: list[Page] = []
         chars = lines = 0
-        for number in range(count):
-            with self._page(number) as page:
-                pages.append(extract_page(self._handle, page, number))
-            chars, lines = chars + len(pages[-1].text), lines + len(pages[-1].lines)
+        while len(pages) < count:
+            group = self._group(range(len(pages), count)[:_GROUP_PAGES], deadline)
+            pages += group
+            chars += sum(len(page.text) for page in group)
+            lines += sum(len(page.lines) for page in group)
             if chars > MAX_CHARS or lines > MAX_LINES:
                 reason = f"the PDF has more than {MAX_CHARS:,} characters or {MAX_LINES:,} lines"
                 raise ReadError(Status.TOO_LARGE, reason)
-            if time.process_time() > deadline:
-                raise ReadError(Status.TIMEOUT, f"the PDF's first {number + 1:,} pages took over {MAX_SECONDS} s")
         return pages
 
     def info(self, key: str) -> str:
@@ -57,7 +59,8 @@ class PdfFile:
 
     def picture(self, number: int, longest_side: int) -> tuple[bytes, float]:
         """The page as a grey PGM image, and its pixels to the point."""
-        with self._page(number) as page:
+        with ExitStack() as closing:
+            page = self._load(number, closing)
             points = pdfium.FPDF_GetPageWidthF(page), pdfium.FPDF_GetPageHeightF(page)
             scale = longest_side / max(*points, 1)
             width, height = (4 * max(1, round(side * scale / 4)) for side in points)  # rows need no padding
@@ -67,15 +70,47 @@ class PdfFile:
             pdfium.FPDFBitmap_Destroy(bitmap)
             return b"P5 %d %d 255\n" % (width, height) + pixels.raw[:-1], scale
 
-    @contextmanager
-    def _page(self, number: int) -> Iterator[Any]:
+    def _group(self, numbers: range, deadline: float) -> list[Page]:
+        """The first few of the pages. All take each step in turn, while its code is in the CPU's cache."""
+        with ExitStack() as closing:
+            loaded = []
+            enough = time.process_time() + _GROUP_SECONDS
+            for number in numbers:
+                loaded.append((number, self._load(number, closing)))
+                if time.process_time() > enough:  # pages that are slow to load fill much memory
+                    break
+            texts = []
+            for number, page in loaded:
+                texts.append(_load_text(page, number, closing))
+                _refuse_late(number, deadline)
+            pages = []
+            for (number, page), glyphs in zip(loaded, texts, strict=True):
+                pages.append(extract_page(self._handle, page, glyphs, number))
+                _refuse_late(number, deadline)
+            return pages
+
+    def _load(self, number: int, closing: ExitStack) -> Any:
         page = pdfium.FPDF_LoadPage(self._handle, number)
         if not page:
             raise ReadError(Status.MALFORMED, f"page {number + 1} of the PDF is missing or damaged")
-        try:
-            yield page
-        finally:
-            pdfium.FPDF_ClosePage(page)
+        closing.callback(pdfium.FPDF_ClosePage, page)
+        return page
+
+
+def _load_text(page: Any, number: int, closing: ExitStack) -> Glyphs:
+    text_page = pdfium.FPDFText_LoadPage(page)
+    if not text_page:
+        raise ReadError(Status.MALFORMED, f"page {number + 1} of the PDF is damaged")
+    closing.callback(pdfium.FPDFText_ClosePage, text_page)
+    glyphs = Glyphs(text_page)
+    if glyphs.count > MAX_PAGE_CHARS:
+        raise ReadError(Status.TOO_LARGE, f"page {number + 1} has more than {MAX_PAGE_CHARS:,} characters")
+    return glyphs
+
+
+def _refuse_late(number: int, deadline: float) -> None:
+    if time.process_time() > deadline:
+        raise ReadError(Status.TIMEOUT, f"the PDF's first {number + 1:,} pages took over {MAX_SECONDS} s")
 
 
 @contextmanager

@@ -4,8 +4,10 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
+
+import msgspec
 
 from lexicons.headings import classify_heading
 from stages.read.pdf.page import Line, Page
@@ -15,13 +17,13 @@ _OUTER_ZONE = 0.075
 _MAX_ROWS = 4
 _COMPARED = 12  # lines with the same words, on either side
 _DIGITS = re.compile(r"[\d⁰¹²³⁴-⁹]+")
+_ASCII_DIGITS_AND_SPACE = b"0123456789 "
 _PAGE_NUMBER = re.compile(
     r"(?i:page |p\. ?)?[-–—|\[( ]*(?:[eS]?\d{1,5}|[ivxlc]{1,6})(?: ?(?:/|of|del?|von|sur|di) ?\d{1,4})?[-–—|\]) ]*"
 )
 
 
-@dataclass(slots=True, eq=False)
-class _Edge:
+class _Edge(msgspec.Struct, eq=False):
     """A line near the top or the foot of a page."""
 
     line: Line
@@ -81,7 +83,7 @@ def _pages_by_height(edges: Iterable[_Edge]) -> dict[int, set[int]]:
 
 
 def _edges(page: Page) -> list[_Edge]:
-    lines = sorted(page.lines, key=lambda line: line.y)
+    lines = sorted(page.lines, key=attrgetter("y"))
     steps = sorted(b.y - a.y for a, b in pairwise(page.lines[:40]) if b.y > a.y + 3)
     pitch = steps[len(steps) // 2] if len(steps) > 4 else 0
     return _rows(lines, 0, page.height, pitch) + _rows(lines[::-1], page.height, page.height, pitch)
@@ -111,6 +113,8 @@ def _rows(lines: list[Line], border: float, height: float, pitch: float) -> list
 
 
 def _without_numbers(line: Line) -> str:
+    if line.text.isascii():
+        return line.text.encode().translate(None, _ASCII_DIGITS_AND_SPACE).decode()
     return _DIGITS.sub("", line.text).replace(" ", "")
 
 
@@ -118,7 +122,7 @@ def _repeats(edge: _Edge, alike: list[Line], pages: int, size: float) -> bool:
     line = edge.line
     if len(alike) < 2 or (len(edge.key) < 3 and not _PAGE_NUMBER.fullmatch(line.text)):
         return False
-    at = bisect_left(alike, line.page, key=lambda other: other.page)
+    at = bisect_left(alike, line.page, key=attrgetter("page"))
     numbers = set(_DIGITS.findall(line.text))
     others = {
         other.page

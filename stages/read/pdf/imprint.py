@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from stages.read.pdf.joining import Joiner
 from stages.read.pdf.page import Line
@@ -56,13 +57,16 @@ class Imprint:
         self._furniture = _whole_lines([line for line in furniture if line.page < 6 and not line.text.isdecimal()])
         self._first_furniture = [line.text for line in furniture if line.page == 0]
         self._lines = [line for paragraph in front for line in paragraph.lines]
-        self._issue = list(_issue_lines(front))
         self._citations = [
             joiner.join(p.lines if len(p.lines) > 1 else [line for q in front[n : n + 2] for line in q.lines])
             for n, p in enumerate(front)
             if _OWN_CITATION.match(p.first.text)
         ]
         self._front = front
+
+    @cached_property
+    def _issue(self) -> list[str]:
+        return list(_issue_lines(self._front))
 
     def doi(self, cited: Iterable[str]) -> str | None:
         """`cited` is the entries of the reference list."""
@@ -77,16 +81,7 @@ class Imprint:
 
     def year(self) -> int | None:
         """That of the issue where it is printed, and else that of publication or of the copyright."""
-        page = " ".join([line.text for line in self._lines] + self._first_furniture)
-        sources = (
-            _years(text for text in self._furniture if _VOLUME.search(text)),
-            _years(filter(_JOURNAL.match, self._issue)),
-            _years(self._citations),
-            _PUBLISHED.findall(page),
-            _years([self._claimed.date[:4]]),
-            _COPYRIGHT.findall(page),
-        )
-        return next((int(year) for years in sources if (year := _only(years))), None)
+        return next((int(year) for years in self._years_by_place() if (year := _only(years))), None)
 
     def journal(self) -> str | None:
         if any(map(str.isalpha, self._claimed.journal)) and not _NOT_JOURNAL.match(self._claimed.journal):
@@ -95,10 +90,16 @@ class Imprint:
         named = re.match(r"([^\W\d][^\d:]{2,80}?),? (?:doi:|https://doi|\d)", subject) if normal_doi(subject) else None
         if named and len(subject) < 200:
             return named[1].strip(" ,")
-        for texts in (self._furniture, self._issue):
-            if names := Counter(filter(None, map(_journal_in, texts))):
-                return names.most_common(1)[0][0]
-        return None
+        return _usual_journal(self._furniture) or _usual_journal(self._issue)
+
+    def _years_by_place(self) -> Iterator[list[str]]:
+        yield _years(text for text in self._furniture if _VOLUME.search(text))
+        yield _years(filter(_JOURNAL.match, self._issue))
+        yield _years(self._citations)
+        page = " ".join([line.text for line in self._lines] + self._first_furniture)
+        yield _PUBLISHED.findall(page)
+        yield _years([self._claimed.date[:4]])
+        yield _COPYRIGHT.findall(page)
 
     def _lines_with_own_doi(self) -> Iterator[str]:
         for paragraph in self._front:
@@ -137,6 +138,8 @@ def _issue_lines(front: Sequence[Paragraph]) -> Iterator[str]:
 
 def _is_imprint(text: str) -> bool:
     """Whether a line is a journal's name with numbers, and not a sentence or an address."""
+    if "19" not in text and "20" not in text:
+        return False
     words = _ADDRESS.sub("", text).split()
     plain = sum(word.islower() and word.isalpha() and len(word) > 3 for word in words)
     if plain > 1 or len(words) > 14 or not _YEARS.search(text):
@@ -155,6 +158,10 @@ def _years(texts: Iterable[str]) -> list[str]:
 def _only(values: Sequence[str]) -> str | None:
     """The value that is given more often than all others together."""
     return next((value for value, count in Counter(values).most_common(1) if count * 2 > len(values)), None)
+
+
+def _usual_journal(texts: Iterable[str]) -> str | None:
+    return next((name for name, _ in Counter(filter(None, map(_journal_in, texts))).most_common(1)), None)
 
 
 def _journal_in(text: str) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from urllib.parse import unquote
 
 from stages.read.pdf.page import SOFT_BREAK, Line
@@ -18,8 +19,8 @@ _DOI_PREFIX = re.compile(r"\b10\.\d{4,9}/?$")
 _GOES_ON_AFTER_DOT = re.compile(r"[a-z]+\.[a-z\d]")
 _LAST_WORD = re.compile(r"[^\W\d_]*$")
 _FIRST_WORD = re.compile(r"[^\W\d_]*")
-_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
-_LOWER_WITHOUT_PUNCTUATION = bytes.maketrans(b'.,;:()[]"?', b" " * 10).lower()
+_WIDE_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_LOWER_WITHOUT_PUNCTUATION = bytes.maketrans(b'.,;:()[]"?\x1c\x1d\x1e\x1f', b" " * 14).lower()
 _HYPHENATED_HEADS = frozenset("self well cross half high low long short large small first second two three non".split())  # noqa: SIM905
 _HYPHENATED_TAILS = frozenset(
     "based related induced specific dependent associated mediated derived like free driven term scale up "  # noqa: SIM905
@@ -35,9 +36,11 @@ class Joiner:
         self._page_texts = list(page_texts)
 
     def join(self, lines: Sequence[Line]) -> str:
-        parts = [_text(lines[0])]
-        word = parts[0].rpartition(" ")[2]
         above = lines[0]
+        if len(lines) == 1:
+            return _text(above)
+        parts = [_text(above)]
+        word = parts[0].rpartition(" ")[2]
         for line in lines[1:]:
             text = _text(line) if line.links else line.text
             last = word[-1]
@@ -58,7 +61,7 @@ class Joiner:
         following = text.partition(" ")[0]
         if (above.links or line.links) and (joint := _joint_by_link(word, following, above, line)) is not None:
             return joint
-        if _ADDRESS.search(word):
+        if ("." in word or ":" in word) and _ADDRESS.search(word):
             return "" if _continues_address(word, following, following == text) else " "
         if "/" in following and _SPLIT_START.search(f"{word[-12:]}\n{following}"):
             return ""
@@ -66,43 +69,54 @@ class Joiner:
             return self._after_hyphen(word[:-1], following)
         if word[-1] in "–—/" and len(word) > 1:
             return ""
-        return "" if _UNSPACED.match(word[-1]) and _UNSPACED.match(text) else " "
+        return "" if _is_unspaced(word[-1]) and _is_unspaced(text[:1]) else " "
 
     def _after_hyphen(self, before: str, after: str) -> str:
         head = (before if before.isalpha() else _found(_LAST_WORD.search(before[-40:]))).lower()
         tail = _found(_FIRST_WORD.match(after))
         if len(head) < 2 or len(tail) < 2:
             return ""
-        if head + tail.lower() in self._words:
+        if self._has(head + tail.lower()):
             return SOFT_BREAK
         if tail in _CONJUNCTIONS:
             return " "
         if tail[0].isupper():
             return SOFT_BREAK if tail.isupper() and before.isupper() and len(head + tail) > 8 else ""
         is_compound = (
-            f"{head}-{tail}" in self._words
+            self._has(f"{head}-{tail}")
             or tail in _HYPHENATED_TAILS
             or before.isupper()
-            or (len(tail) > 3 and tail in self._words and (head in _HYPHENATED_HEADS or self._is_word(head)))
+            or (len(tail) > 3 and self._has(tail) and (head in _HYPHENATED_HEADS or self._is_word(head)))
             or not self._breaks_words
         )
         return "" if is_compound else SOFT_BREAK
 
     def _is_word(self, head: str) -> bool:
-        return len(head) > 4 and head in self._words and head not in ("under", "there", "where", "inter")
+        return len(head) > 4 and self._has(head) and head not in ("under", "there", "where", "inter")
+
+    def _has(self, word: str) -> bool:
+        return word.encode() in self._words
 
     @cached_property
-    def _words(self) -> set[str]:
-        # Bytes are translated several times as fast as a string.
-        text = " ".join(self._page_texts).encode(errors="replace").translate(_LOWER_WITHOUT_PUNCTUATION)
-        return set(text.decode().split())
+    def _words(self) -> set[bytes]:
+        # Bytes are translated and split several times as fast as a string.
+        text = " ".join(self._page_texts)
+        for space in _WIDE_SPACES:
+            text = text.replace(space, " ")
+        return set(text.encode(errors="replace").translate(_LOWER_WITHOUT_PUNCTUATION).split())
 
     @cached_property
     def _breaks_words(self) -> bool:
         """Word processors mostly break lines only at the hyphens that the author typed."""
-        broken = [word for word in self._words if SOFT_BREAK in word]
-        mended = sum(word.replace(SOFT_BREAK, "") in self._words for word in broken)
+        hyphen = SOFT_BREAK.encode()
+        broken = [word for word in filterfalse(bytes.isascii, self._words) if hyphen in word]
+        mended = sum(word.replace(hyphen, b"") in self._words for word in broken)
         return len(broken) < 5 or mended * 8 >= len(broken)
+
+
+def _is_unspaced(char: str) -> bool:
+    """Whether it is Chinese or Japanese."""
+    return "\u3000" <= char <= "\u30ff" or "\u3400" <= char <= "\u9fff" or "\uff00" <= char <= "\uffef"
 
 
 def _found(match: re.Match[str] | None) -> str:

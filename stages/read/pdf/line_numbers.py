@@ -8,6 +8,7 @@ from stages.read.pdf.page import Line, Page
 
 _STEPS = (1, 5, 10)
 _SAME_COLUMN = 14
+_MIN_RULER = 4
 
 
 def remove_line_numbers(pages: Sequence[Page]) -> None:
@@ -26,9 +27,9 @@ def remove_line_numbers(pages: Sequence[Page]) -> None:
         page.lines = [line for line in page.lines if id(line) not in gone]
 
 
-def _margin_numbers(page: Page) -> list[Line]:
+def _margin_numbers(page: Page, at_least: int = 1) -> list[Line]:
     numbers = [line for line in page.lines if len(line.text) < 6 and line.text.isdecimal()]
-    if not numbers:
+    if len(numbers) < at_least:
         return []
     text = [line for line in page.lines if len(line.text) > 20 and 0.08 < line.y / page.height < 0.92]
     left, right = min((line.left for line in text), default=page.width), max((line.right for line in text), default=0)
@@ -37,7 +38,7 @@ def _margin_numbers(page: Page) -> list[Line]:
 
 def _rulers(page: Page) -> list[Line]:
     columns: list[list[Line]] = []
-    for line in sorted(_margin_numbers(page), key=lambda line: line.right):
+    for line in sorted(_margin_numbers(page, _MIN_RULER), key=lambda line: line.right):
         if not columns or line.right - columns[-1][-1].right > _SAME_COLUMN:
             columns.append([])
         columns[-1].append(line)
@@ -45,7 +46,7 @@ def _rulers(page: Page) -> list[Line]:
 
 
 def _counts_lines(column: list[Line], page: Page) -> bool:
-    if len(column) < 4:
+    if len(column) < _MIN_RULER:
         return False
     column.sort(key=lambda line: line.y)
     step, count = Counter(int(b.text) - int(a.text) for a, b in pairwise(column)).most_common(1)[0]

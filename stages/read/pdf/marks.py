@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import repeat
 
 from stages.read.pdf.glyphs import Glyphs
 
@@ -12,7 +13,9 @@ LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 REMOVED = "\u200b"
 """Holds the place of a character that is gone, so that indexes stay right."""
 
-_NUMBER = re.compile(r"[0-9](?<![0-9][0-9])[0-9]{0,2}(?![0-9])")
+# A pattern that starts with one fixed character is searched for several times as fast, so digits are made zeros first.
+_ZEROED = bytes.maketrans(b"123456789", b"0" * 9)
+_NUMBER = re.compile(rb"0(?<!00)0{0,2}+(?!0)")
 _COMBINING = dict(
     zip("´`¨ˆ˜ˇ˘˙˚˝¯¸˛", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0304\u0327\u0328", strict=True)
 )
@@ -30,18 +33,19 @@ def raised_numbers(
     glyphs: Glyphs, text: str, firsts: Sequence[int], baselines: Sequence[float], sizes: Sequence[float]
 ) -> dict[int, str]:
     """The characters to replace. `firsts` gives the index at which each line starts."""
-    numbers = [match.span() for match in _NUMBER.finditer(text)]
-    _, heights = glyphs.origins([start for start, _ in numbers])
+    numbers = list(_NUMBER.finditer(text.encode("ascii", "replace").translate(_ZEROED)))
+    starts = list(map(re.Match.start, numbers))
     edits: dict[int, str] = {}
-    for (start, end), y in zip(numbers, heights, strict=True):
-        line = bisect_right(firsts, start) - 1
-        if not _RISE * sizes[line] < baselines[line] - y < sizes[line]:
+    lines = map(bisect_right, repeat(firsts[1:]), starts)
+    for number, y, line in zip(numbers, glyphs.baselines(starts), lines, strict=True):
+        if y == baselines[line] or not _RISE * sizes[line] < baselines[line] - y < sizes[line]:
             continue
+        start, end = number.span()
         # "[1]" and "(1)" are read as they are printed, raised or not.
         bracket = _OPEN_BRACKET.search(text, max(firsts[line], start - 40), start)
-        if bracket and abs(glyphs.origins([bracket.start()])[1][0] - y) < 1:
+        if bracket and abs(glyphs.baselines([bracket.start()])[0] - y) < 1:
             continue
-        if start and text[start - 1] in _DASHES and abs(glyphs.origins([start - 1])[1][0] - y) < 1:
+        if start and text[start - 1] in _DASHES and abs(glyphs.baselines([start - 1])[0] - y) < 1:
             start -= 1
         edits.update(zip(range(start, end), text[start:end].translate(RAISED), strict=True))
     return edits
@@ -76,7 +80,7 @@ def placed_accents(glyphs: Glyphs, text: str) -> dict[int, str]:
 def _base(glyphs: Glyphs, text: str, accent: int, reach: int) -> int | None:
     near = range(max(0, accent - reach), min(len(text), accent + reach + 1))
     indexes = [accent, *(index for index in near if text[index].isalpha() and text[index] not in _COMBINING)]
-    (lefts, rights), (_, heights) = glyphs.edges(indexes), glyphs.origins(indexes)
+    (lefts, rights), heights = glyphs.edges(indexes), glyphs.baselines(indexes)
     middle = (lefts[0] + rights[0]) / 2
     under = [
         (abs(lefts[n] + rights[n] - 2 * middle), indexes[n])

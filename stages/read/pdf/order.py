@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from itertools import pairwise
+from operator import attrgetter
 
 from stages.read.pdf.marks import RAISED
 from stages.read.pdf.page import Line
@@ -45,9 +46,9 @@ class _Block:
 
 def in_reading_order(lines: list[Line]) -> list[Line]:
     lines = _with_labels(lines)
-    crossings = sum(b.left > a.right and abs(b.y - a.y) < 2 * a.size and len(b.text) > 25 for a, b in pairwise(lines))
-    by_rows = crossings > max(3, len(lines) / 8)
-    blocks = _blocks(sorted(lines, key=lambda line: line.y) if by_rows else lines, by_rows)
+    crossings = [b for a, b in pairwise(lines) if b.left > a.right and abs(b.y - a.y) < 2 * a.size and len(b.text) > 25]
+    by_rows = len(crossings) > max(3, len(lines) / 8)
+    blocks = _blocks(sorted(lines, key=attrgetter("y")) if by_rows else lines, by_rows)
     if len(blocks) > _MAX_ORDERED_BLOCKS:  # a table or a chart
         return [line for block in blocks for line in block.lines]
     return [line for block in _ordered(blocks, by_rows) for line in block.lines]
@@ -90,7 +91,7 @@ def _with_labels(lines: list[Line]) -> list[Line]:
     labels = [line for line in lines if len(line.text) < 19 and _LABEL.fullmatch(line.text)]
     if not labels:
         return lines
-    long = sorted((line for line in lines if len(line.text) > 8), key=lambda line: line.y)
+    long = sorted([line for line in lines if len(line.text) > 8], key=attrgetter("y"))
     heights = [line.y for line in long]
     gone = set()
     for label in labels:
@@ -102,7 +103,7 @@ def _with_labels(lines: list[Line]) -> list[Line]:
                     line.text, line.left = f"{label.text} {line.text}", label.left
                     gone.add(id(label))
                 break
-    return [line for line in lines if id(line) not in gone]
+    return [line for line in lines if id(line) not in gone] if gone else lines
 
 
 def _blocks(lines: list[Line], by_rows: bool) -> list[_Block]:

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+import msgspec
 
 from stages.read.document import BlockKind
 from stages.read.pdf.lists.cues import CAPTION
@@ -13,12 +14,12 @@ from stages.read.pdf.page import Line, is_same_size
 _ITEM = re.compile(r"[•▪●◦►■–-] |[•▪●◦►■]|\(?\d{1,2}[.)] (?=[^\W\d])")
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,3}\.? [A-Z]|(?:\d{1,2}|[IVX]{1,4})\.? [A-Z]{3}")
 _ENDED = re.compile(r"[.!?:。！？][\"”’)\]⁰¹²³⁴-⁹⁻,]*(?: ?\[[\d,– -]+\])*$")
+_CAPTION_LABEL = re.compile(r"\S+ ?\S+[.:|] ")
 _MAX_HEADING_CHARS = 160
 _MAX_BLOCKS_BETWEEN = 30
 
 
-@dataclass(slots=True)
-class Paragraph:
+class Paragraph(msgspec.Struct):
     lines: list[Line]
     kind: BlockKind = BlockKind.PARAGRAPH
 
@@ -32,7 +33,7 @@ class Paragraph:
 
     @property
     def has_ended(self) -> bool:
-        return bool(_ENDED.search(self.lines[-1].text[-40:]))
+        return _has_ended(self.lines[-1])
 
 
 def paragraphs_of(lines: Sequence[Line], size: float) -> list[Paragraph]:
@@ -69,7 +70,7 @@ def _resumes(unfinished: Paragraph, line: Line, blocks_between: int) -> bool:
 def _cut(lines: Sequence[Line]) -> list[Paragraph]:
     if not lines:
         return []
-    steps = Counter([(b.size, round(b.y - a.y)) for a, b in pairwise(lines) if 0 < b.y - a.y < 3 * b.size])
+    steps = Counter([(b.size, round(drop)) for a, b in pairwise(lines) if 0 < (drop := b.y - a.y) < 3 * b.size])
     pitches = {size: step for (size, step), count in reversed(steps.most_common()) if count > 2}
     own = [lines[0]]
     paragraphs = [Paragraph(own)]
@@ -98,12 +99,12 @@ def _cut(lines: Sequence[Line]) -> list[Paragraph]:
 
 def _opens(above: Line, line: Line, right: float, count: int) -> bool:
     """Whether a line at the usual distance opens a paragraph."""
-    is_short = right - above.right > (len(line.text.partition(" ")[0]) * 0.55 + 2) * line.size
     if line.text[0].islower():
         return False
+    is_short = right - above.right > (len(line.text.partition(" ")[0]) * 0.55 + 2) * line.size
     if above.bold != line.bold and (is_short or (above.bold and not line.lead and count < 3)):
         return True
-    if not _ENDED.search(above.text[-40:]):
+    if not _has_ended(above):
         return is_short and (count == 1 or bool(_ITEM.match(line.text))) and not above.bold
     is_indented = line.left - above.left > 0.6 * line.size and count > 1
     return is_short or is_indented or line.bold or bool(_ITEM.match(line.text))
@@ -112,7 +113,7 @@ def _opens(above: Line, line: Line, right: float, count: int) -> bool:
 def _kind(paragraph: Paragraph, size: float) -> BlockKind:
     first = paragraph.first
     text = first.text
-    if CAPTION.match(text) and (first.lead or first.bold or first.size != size or re.match(r"\S+ ?\S+[.:|] ", text)):
+    if CAPTION.match(text) and (first.lead or first.bold or first.size != size or _CAPTION_LABEL.match(text)):
         return BlockKind.CAPTION
     length = paragraph.length
     if length < _MAX_HEADING_CHARS and len(paragraph.lines) < 4 and first.size > 0.85 * size and _has_word(text):
@@ -125,6 +126,11 @@ def _kind(paragraph: Paragraph, size: float) -> BlockKind:
         return BlockKind.LIST_ITEM
     is_fragments = length < 25 * len(paragraph.lines) or (len(paragraph.lines) == 1 and first.size < 0.94 * size)
     return BlockKind.TABLE if is_fragments and not paragraph.has_ended else BlockKind.PARAGRAPH
+
+
+def _has_ended(line: Line) -> bool:
+    last = line.text[-1:]
+    return last == "." or (not last.isalpha() and bool(_ENDED.search(line.text[-40:])))
 
 
 def _has_word(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from stages.read.pdf.glyphs import Glyphs
 from stages.read.pdf.page import SOFT_BREAK
@@ -15,6 +15,8 @@ _EDGE_NUMBER_GAP = 0.55
 _GUTTER = 0.9  # as a share of the type's size; spaces between words stay under it
 _SAMPLED_LINES = 6
 _DIGITS = frozenset("0123456789")
+_LINE = re.compile(r"\S(?:.*\S)?")
+_SOFT_BREAK = re.compile(SOFT_BREAK)
 _FIRST_NUMBER = re.compile(r"(\d{1,4})\s+(?=\S)")
 _LAST_NUMBER = re.compile(r"\S\s+(\d{1,4})$")
 _SPACE = re.compile(r" (?<=\S ) *(?=\S)")
@@ -22,16 +24,8 @@ _SPACE = re.compile(r" (?<=\S ) *(?=\S)")
 
 def cut_lines(text: str) -> list[Piece]:
     """The lines as PDFium sees them."""
-    pieces = []
-    start = 0
-    for line in text.replace(SOFT_BREAK, "-\n").split("\n"):
-        if kept := line.strip():
-            first = start if line[0] == kept[0] else start + line.index(kept[0])
-            pieces.append((first, first + len(kept) - 1))
-        start += len(line)
-        if text[start - 1 : start] != SOFT_BREAK or not line:
-            start += 1
-    return pieces
+    ends = [*(hyphen.end() for hyphen in _SOFT_BREAK.finditer(text)), len(text)]
+    return [(line.start(), line.end() - 1) for span in pairwise([0, *ends]) for line in _LINE.finditer(text, *span)]
 
 
 def cut_edge_numbers(glyphs: Glyphs, text: str, pieces: list[Piece]) -> list[Piece]:
@@ -49,12 +43,14 @@ def cut_at_gutter(glyphs: Glyphs, text: str, pieces: list[Piece]) -> list[Piece]
     """Part the columns of a page that is drawn row by row, for PDFium takes each row for one line."""
     long = [piece for piece in pieces if piece[1] - piece[0] > 70]
     sample = long[:: len(long) // _SAMPLED_LINES + 1]
-    wide = _wide(glyphs, [gap for piece in sample for gap in _gaps(text, piece, 0.38)], _GUTTER)
+    wide = _wide(glyphs, _gaps(text, sample, 0.38), _GUTTER)
+    if len(wide) < 2:
+        return pieces
     # A row of a table has several such gaps, and not where the next row has its only one.
     counts = Counter(bisect_right(sample, (gap[0], 0)) for gap, _, _ in wide)
     if list(counts.values()).count(1) < 2:
         return pieces
-    wide = _wide(glyphs, [gap for piece in pieces for gap in _gaps(text, piece, 0)], _GUTTER)
+    wide = _wide(glyphs, _gaps(text, pieces, 0), _GUTTER)
     # A table's cells are parted by gaps too, but they are short.
     parts = _cut(pieces, [gap for gap, _, _ in wide])
     long_starts = {first for first, last in parts if last - first > 25}
@@ -64,18 +60,20 @@ def cut_at_gutter(glyphs: Glyphs, text: str, pieces: list[Piece]) -> list[Piece]
     return _cut(pieces, [gap for gap, low, high in wide if high < low or any(low < x < high for x in gutters)])
 
 
-def _gaps(text: str, piece: Piece, margin: float) -> Iterator[tuple[int, int]]:
-    skipped = int((piece[1] - piece[0]) * margin)
-    for space in _SPACE.finditer(text, piece[0] + skipped, piece[1] + 1 - skipped):
-        yield space.start() - 1, space.end()
+def _gaps(text: str, pieces: list[Piece], margin: float) -> list[tuple[int, int]]:
+    """The characters on both sides of each space. `margin` is the share of a piece that is passed over at each end."""
+    spans = [(first + (skip := int((last - first) * margin)), last + 1 - skip) for first, last in pieces]
+    return [(space.start() - 1, space.end()) for span in spans for space in _SPACE.finditer(text, *span)]
 
 
 def _wide(glyphs: Glyphs, gaps: list[tuple[int, int]], share: float) -> list[tuple[tuple[int, int], float, float]]:
     """The gaps that are wider than a share of the type's size, or lead far back, and where they begin and end."""
     if not gaps:
         return []
-    lefts, rights = glyphs.edges([index for gap in gaps for index in gap])
+    lefts, rights = glyphs.edges(list(chain.from_iterable(gaps)))
     measured = [row for row in zip(gaps, rights[::2], lefts[1::2], strict=True) if abs(row[2] - row[1]) > 6 * share]
+    if not measured:
+        return []
     sizes, _ = glyphs.sizes_and_turns([after for (_, after), _, _ in measured])
     return [row for row, size in zip(measured, sizes, strict=True) if not -4 * size < row[2] - row[1] <= share * size]
 
@@ -83,6 +81,5 @@ def _wide(glyphs: Glyphs, gaps: list[tuple[int, int]], share: float) -> list[tup
 def _cut(pieces: list[Piece], gaps: list[tuple[int, int]]) -> list[Piece]:
     if not gaps:
         return pieces
-    firsts = sorted({first for first, _ in pieces}.union(after for _, after in gaps))
-    lasts = sorted({last for _, last in pieces}.union(before for before, _ in gaps))
-    return list(zip(firsts, lasts, strict=True))
+    (firsts, lasts), (befores, afters) = zip(*pieces, strict=True), zip(*set(gaps), strict=True)
+    return list(zip(sorted(firsts + afters), sorted(lasts + befores), strict=True))

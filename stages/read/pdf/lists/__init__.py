@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lexicons.headings import Heading, classify_heading
+from lexicons.headings import Heading, classify_list_heading
 from stages.read import entry_shape as shape
 from stages.read.pdf.lists import cues
 from stages.read.pdf.lists.cues import Draft
@@ -48,12 +48,11 @@ def find_lists(lines: list[Line]) -> list[ReferenceList]:
 def _heading_kind(line: Line) -> Heading | None:
     text = line.text
     if len(text) > _MAX_HEADING_CHARS or (":" in text and not text.endswith(":")):
-        run_in = _RUN_IN.match(text)
-        return Heading.REFERENCES if run_in and classify_heading(run_in[0]) is Heading.REFERENCES else None
+        run_in = _RUN_IN.match(text) if ":" in text or "1" in text else None
+        return Heading.REFERENCES if run_in and classify_list_heading(run_in[0]) is Heading.REFERENCES else None
     if (text[0].islower() and not text.isalpha()) or text[-1] in "+-" or not _MAY_BE_HEADING.fullmatch(text):
         return None
-    kind = classify_heading(_DECORATION.sub("", text))
-    return kind if kind is not Heading.AFTER else None
+    return classify_list_heading(_DECORATION.sub("", text))
 
 
 def _stands_out(lines: Sequence[Line], index: int) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+import msgspec
 
 from lexicons.headings import Heading, classify_heading
 from stages.read import entry_shape as shape
@@ -27,11 +28,11 @@ _FULL_NAME = re.compile(
 )
 _RUN_IN = re.compile(r"[^:.]{4,45}[:.]")
 _MARKS = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)|https?:|\bdoi\b|\d[–-]\d")
-_ENDED = re.compile(r"[.\])\d。．>/]$|://\S+$|\b10\.\d{4}\S+$")
+_STOPS = tuple(".])。．>/")
+_ENDS_IN_ADDRESS = re.compile(r"://\S+$|\b10\.\d{4}\S+$")
 
 
-@dataclass(slots=True)
-class Draft:
+class Draft(msgspec.Struct):
     """The lines of one entry."""
 
     lines: list[Line]
@@ -71,7 +72,9 @@ def opens_with_name(text: str) -> bool:
 
 
 def has_ended(line: Line) -> bool:
-    return bool(_ENDED.search(line.text[-200:])) and not shape.is_unfinished(line.text)
+    text = line.text[-200:]
+    is_closed = text.endswith(_STOPS) or text[-1:].isdecimal() or bool(_ENDS_IN_ADDRESS.search(text.rpartition(" ")[2]))
+    return is_closed and not shape.is_unfinished(text)
 
 
 def has_marks(text: str) -> bool:

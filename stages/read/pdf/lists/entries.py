@@ -47,7 +47,7 @@ def _entry(draft: Draft, joiner: Joiner, is_recognised: bool) -> Entry:
     raw = _BACK_REFERENCES.sub("", joiner.join(lines)) if lines else ""
     if " = " in raw:  # typesetters space out the signs in an address too
         raw = _SPACED_QUERY.sub(lambda match: match[0].replace(" ", ""), raw)
-    if _RAISED.search(raw):
+    if not raw.isascii() and _RAISED.search(raw):
         raw = raw.translate(LOWERED)  # records write "Ca2+" and "13C" on the line
     damaged = (
         is_recognised

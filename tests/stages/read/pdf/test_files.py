@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from stages.read.document import ReadError, Status
 from stages.read.formats import read
-from stages.read.pdf import extract, file, memory, ocr, read_pdf
+from stages.read.pdf import file, memory, ocr, read_pdf
 from tests.support.pdfs import Text, Typesetter, one_page, picture, references, stream, write
 from tests.support.running import command, rows
 
@@ -67,7 +67,7 @@ def test_stray_bytes_round_the_file_do_no_harm(content):
         (file, "MAX_PAGES", Status.TOO_LARGE),
         (file, "MAX_CHARS", Status.TOO_LARGE),
         (file, "MAX_LINES", Status.TOO_LARGE),
-        (extract, "MAX_PAGE_CHARS", Status.TOO_LARGE),
+        (file, "MAX_PAGE_CHARS", Status.TOO_LARGE),
         (file, "MAX_SECONDS", Status.TIMEOUT),
     ],
 )
@@ -171,3 +171,18 @@ def test_any_damage_gives_a_sound_document_or_a_reason(changes):
         content[offset] = byte
     with contextlib.suppress(ReadError), mock.patch("shutil.which", return_value=None):
         assert_sound(read_pdf(bytes(content)))
+
+
+@pytest.mark.parametrize("seconds", [-1, 60], ids=["slow pages", "quick pages"])
+def test_pages_are_read_once_and_in_order_however_they_are_grouped(monkeypatch, seconds):
+    monkeypatch.setattr(file, "_GROUP_SECONDS", seconds)
+    with file.open_pdf(write([[Text(60, 300, f"Leaf{n}")] for n in range(35)])) as pdf:
+        found = [(line.page, line.text) for page in pdf.pages() for line in page.lines]
+    assert found == [(n, f"Leaf{n}") for n in range(35)]
+
+
+def test_a_page_may_have_more_lines_than_are_asked_about_at_once():
+    texts = [Text(60 + 120 * (n // 150), 60 + 4 * (n % 150), f"cell {n}x", size=3 + n // 300) for n in range(600)]
+    with file.open_pdf(write([texts])) as pdf:
+        found = [(round(line.left), round(line.y), line.text, line.size) for line in pdf.pages()[0].lines]
+    assert found == [text[:4] for text in texts]
