@@ -9,20 +9,22 @@ import duckdb
 from xxhash import xxh64_hexdigest
 
 from stages.errors import StorageError
-from warehouse import log
 from warehouse.desk.queue import Queue, searchable
 from warehouse.folder import Warehouse
 from warehouse.manifest import manifest_of
 from warehouse.review.draws import draw_log
+from warehouse.review.index_gap import index_gap
+from warehouse.review.missed import CASES_AND_MISSED
+from warehouse.review.published_logs import attach_published_logs
 from warehouse.sql import Database
 
 logger = logging.getLogger("citesift")
 
 _ATTEMPTS = 3
 
-_FLAGS = """
+_FLAGS = f"""
     select *, row_number() over (order by strength desc, doc_id, ref_position, start, case_id) as place
-    from (select * exclude (decision, reviewer, note, decided_at) from cases)"""
+    from (select * exclude (decision, reviewer, note, decided_at) from {CASES_AND_MISSED})"""
 # Nothing of `flagged` is kept, so no page can give away the side that a member was drawn from.
 _MEMBERS = """
     select case_id, kind, doc_id, ref_position, null::int as claim_id, null::int as start, null::int as strength, text,
@@ -52,12 +54,12 @@ _HELD = {
     "claims": "from claims semi join queue using (doc_id, claim_id)",
     "citations": "from citations semi join queue using (doc_id, claim_id, ref_position)",
     "evidence": """
-        select ref_key, evidence from log_resolutions where (ref_key, batch) in (
-            select ref_key, max(batch) from log_resolutions
+        select ref_key, evidence from logged_resolutions where (ref_key, batch) in (
+            select ref_key, max(batch) from logged_resolutions
             where ref_key in (select ref_key from held_refs where exhibited) group by ref_key
         )""",
     "parsed": """
-        select distinct on (ref_key) ref_key, reference from log_refs
+        select distinct on (ref_key) ref_key, reference from logged_refs
         where ref_key in (select ref_key from held_refs where exhibited)""",
 }
 
@@ -68,6 +70,7 @@ class Holdings(NamedTuple):
     edition: str
     database: Database
     queue: Queue
+    index_gap: str
 
 
 def edition_of(warehouse: Warehouse, measures: Sequence[str] | None) -> str:
@@ -82,27 +85,24 @@ def take(warehouse: Warehouse, measures: Sequence[str] | None, *, gently: bool =
     for _ in range(_ATTEMPTS):
         edition = edition_of(warehouse, measures)
         try:
-            database = _copied(warehouse, measures, gently)
+            database, gap = _copied(warehouse, measures, gently)
         except (OSError, duckdb.Error, StorageError):
             if edition == edition_of(warehouse, measures):  # else its files were pruned as we read them
                 raise
         else:
-            return Holdings(edition, database, Queue(database))
+            return Holdings(edition, database, Queue(database), gap)
     raise StorageError(
         f"{warehouse.shown} changes faster than the desk can read it. Try again when the scan has ended."
     )
 
 
-def _copied(warehouse: Warehouse, measures: Sequence[str] | None, gently: bool) -> Database:
+def _copied(warehouse: Warehouse, measures: Sequence[str] | None, gently: bool) -> tuple[Database, str]:
     published = manifest_of(warehouse.published())
     database = warehouse.read()
     try:
         if gently:
             database.execute(f"set threads = {max(1, (os.cpu_count() or 1) // 2)}")
-        # What a running scan has logged since may not agree with the verdicts that are published.
-        for kind, last in ((log.READING, published.documents), (log.RESOLVING, published.resolutions)):
-            batches = [batch for batch in warehouse.log.batches(kind) if batch <= last]
-            warehouse.log.attach(database, kind, batches, prefix="log_")
+        attach_published_logs(warehouse, database, published)
         if measures is None:
             database.execute(f"create table listed as {_FLAGS}")
         else:
@@ -115,8 +115,9 @@ def _copied(warehouse: Warehouse, measures: Sequence[str] | None, gently: bool) 
         )
         for name, query in _HELD.items():
             database.execute(f"create table held_{name} as {query}")
+        gap = index_gap(database)
         database.execute("reset threads")
     except BaseException:
         database.close()
         raise
-    return database
+    return database, gap

@@ -12,6 +12,7 @@ from warehouse.export.problems import revision_of
 from warehouse.export.sheet import Typed, reads_as, typed_rows
 from warehouse.folder import Warehouse
 from warehouse.review.decisions import Entry, ReviewLog, deciding, standing
+from warehouse.review.missed import CASES_AND_MISSED
 
 _MOST_NAMED = 10
 
@@ -32,7 +33,7 @@ class _History(NamedTuple):
 
 def import_decisions(warehouse: Warehouse, path: Path, reviewer: str) -> Changes:
     """All or nothing."""
-    warehouse.require()
+    warehouse.require_unpinned()
     changes = changes_in(warehouse, typed_rows(path), reviewer)
     if changes.faults:
         raise UsageError(f"Nothing was imported from {path}. {listed(changes.faults, ' ')}")
@@ -116,8 +117,8 @@ def _papers_of(warehouse: Warehouse, case_ids: Collection[str]) -> dict[str, lis
     if case_ids:
         with warehouse.read() as database:
             database.register("typed", pa.table({"case_id": list(case_ids)}))
-            query = """select case_id, list(distinct doc_id order by doc_id) from (
-                           select case_id, doc_id from cases union all select case_id, doc_id from drawn
+            query = f"""select case_id, list(distinct doc_id order by doc_id) from (
+                           select case_id, doc_id from {CASES_AND_MISSED} union all select case_id, doc_id from drawn
                        ) semi join typed using (case_id) group by all"""
             papers.update(database.sql(query).fetchall())
     return papers

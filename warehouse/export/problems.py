@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from warehouse.review.decisions import Entry, standing
+from warehouse.review.missed import CASES_AND_MISSED
 from warehouse.review.tables import CASE_ID, DECIDED
 from warehouse.schema import DOC_ID, INTEGER, TEXT, Column, Table
 from warehouse.sql import Database
@@ -99,6 +100,7 @@ def decidable_rows(database: Database, table: Table, entries: Sequence[Entry], c
     columns = ", ".join(f"{sources.get(name, f'c.{name}')} as {name}" for name in table.schema.names)
     if table is _SAMPLE:
         return f"select {columns} from sampled_cases c {_JOINS} order by c.measure, c.turn"
+    cases = CASES_AND_MISSED if table is PROBLEMS else CASES.name
     return f"""
-        select {columns} from (from cases where {condition}) c {_JOINS} {_PASSAGES}
+        select {columns} from (from {cases} where {condition}) c {_JOINS} {_PASSAGES}
         order by c.strength desc, d.path, c.doc_id, c.ref_position, c.start, c.case_id"""

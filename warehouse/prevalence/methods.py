@@ -58,19 +58,23 @@ ANALYSES = {
 
 def methods(warehouse: Warehouse) -> str:
     with storage_errors(), warehouse.read() as database:
-        [corpus], [runs] = (fetch(database, query).to_pylist() for query in (_CORPUS, _RUNS))
-        scans = last_scans(database)
-        config = scans[-1].settings if scans else {}
-        parts = (
-            _corpus(corpus, runs, scans),
-            _references(database, corpus, runs, config),
-            _text(config),
-            _claims(database),
-            _review(database),
-            _caveats(scans),
-            _statistics(),
-        )
-        return " ".join(sentence for part in parts for sentence in part)
+        return methods_of(database)
+
+
+def methods_of(database: Database) -> str:
+    [corpus], [runs] = (fetch(database, query).to_pylist() for query in (_CORPUS, _RUNS))
+    scans = last_scans(database)
+    config = scans[-1].settings if scans else {}
+    parts = (
+        _corpus(corpus, runs, scans),
+        _references(database, corpus, runs, config),
+        _text(config),
+        _claims(database),
+        _review(database),
+        _caveats(scans),
+        _statistics(),
+    )
+    return " ".join(sentence for part in parts for sentence in part)
 
 
 def _corpus(corpus: dict[str, Any], runs: dict[str, Any], scans: list[LastScan]) -> Iterator[str]:

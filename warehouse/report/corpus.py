@@ -1,6 +1,6 @@
 """One snapshot, tallied once, from which every figure of the report is taken."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -10,11 +10,9 @@ from warehouse.errors import storage_errors
 from warehouse.folder import Warehouse
 from warehouse.manifest import manifest_of
 from warehouse.prevalence.measures import Measure
-from warehouse.prevalence.methods import methods
 from warehouse.prevalence.population import Population, Row
 from warehouse.prevalence.tally import MOSTLY_PENDING
 from warehouse.report.small_groups import SMALLEST_GROUP
-from warehouse.schema import INTEGER, TEXT, Column
 from warehouse.sql import Database, fetch
 
 MOST_YEARS = 30
@@ -36,34 +34,10 @@ _NAMELESS = {
 }
 
 
-class Grouping(Population):
-    """A population's papers in other groups, without tallying them again."""
-
-    def __init__(self, whole: Population, **column_of: str) -> None:
-        vars(self).update(vars(whole))
-        self.by, self._column_of = list(column_of), column_of
-        self._columns = [Column(name, INTEGER if name == "year" else TEXT, "") for name in column_of]
-
-    def keys(self, names: Sequence[str] | None = None) -> str:
-        return "".join(f"{self._column_of[name]}, " for name in (self.by if names is None else names))
-
-    def warn_of_pending(self, measures: Sequence[Measure]) -> None:
-        """The report says it, beside each figure."""
-
-
-class _AlreadyOpen(Warehouse):
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def read(self) -> Database:
-        return self._database.cursor()
-
-
 class Corpus:
     def __init__(self, database: Database, triage: str, baseline_until: int | None, aggregate_only: bool) -> None:
         self.database, self.baseline_until, self.aggregate_only = database, baseline_until, aggregate_only
-        self._population = Population(database, [], triage)
-        self.whole = Grouping(self._population)
+        self.whole = Population(database, [], triage).regrouped()
         self.skewed_by_triage = triage != "off" and bool(self.rows("from population where unchecked > 0 limit 1"))
 
     def rows(self, query: str) -> list[Row]:
@@ -73,8 +47,8 @@ class Corpus:
         self.database.execute(f"alter table population add column {name} {kind}")
         self.database.execute(f"update population set {name} = {value}")
 
-    def grouped(self, name: str, column: str) -> Grouping:
-        return Grouping(self._population, **{name: column})
+    def grouped(self, name: str, column: str) -> Population:
+        return self.whole.regrouped(**{name: column})
 
     @cached_property
     def years(self) -> range:
@@ -90,9 +64,6 @@ class Corpus:
             return False
         room = (row["at_most"] - row["at_least"]) / measure.per
         return row["estimate"] is None or room > MOSTLY_PENDING or self.skewed_by_triage
-
-    def methods(self) -> str:
-        return methods(_AlreadyOpen(self.database))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from warehouse.pages.formats import counted
 from warehouse.prevalence.population import Row
 from warehouse.report.corpus import Corpus
 from warehouse.report.wording import figure
+from warehouse.review.index_gap import index_gap
 
 _MOST_GAPS = 5
 _PAPERS = """
@@ -55,6 +56,7 @@ class Coverage(NamedTuple):
     outcomes: list[Outcome]
     unchecked_share: float
     cautions: list[str]
+    index_gap: str
 
 
 def coverage(corpus: Corpus) -> Coverage:
@@ -67,7 +69,7 @@ def coverage(corpus: Corpus) -> Coverage:
             outcomes.append(Outcome(name, label, meaning, references, start, references / totals["refs"]))
             start += outcomes[-1].share
     cautions = [*_of_references(corpus, totals, found), *_of_papers(corpus, totals), *_of_scans(corpus)]
-    return Coverage(totals, outcomes, outcomes[-1].share if outcomes else 0, cautions)
+    return Coverage(totals, outcomes, outcomes[-1].share if outcomes else 0, cautions, index_gap(corpus.database))
 
 
 def _of_references(corpus: Corpus, totals: Row, found: dict[str, Row]) -> Iterator[str]:

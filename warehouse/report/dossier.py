@@ -8,7 +8,6 @@ from typing import NamedTuple
 from stages.errors import UsageError
 from stages.read.encoding import storable
 from stages.references.identifiers import normal_doi
-from warehouse import log
 from warehouse.errors import storage_errors
 from warehouse.folder import Warehouse
 from warehouse.manifest import manifest_of
@@ -16,6 +15,8 @@ from warehouse.pages import environment, hash_source, stylesheet
 from warehouse.pages.formats import counted
 from warehouse.report.dossier_contents import Contents, contents_of, rows_of
 from warehouse.review.exhibit_parts import Row
+from warehouse.review.index_gap import index_gap
+from warehouse.review.published_logs import attach_published_logs
 from warehouse.sql import Database
 
 logger = logging.getLogger("citesift")
@@ -38,8 +39,10 @@ def dossier_html(warehouse: Warehouse, document: str) -> str:
     """For the document with this doc_id, DOI, path, file name or source_id. It warns of flags that nobody has seen."""
     with storage_errors(), warehouse.read() as database:
         found = _find(database, storable(document))
-        attach_logs(warehouse, database)
+        attach_published_logs(warehouse, database, manifest_of(warehouse.published()))
         dossier = _written(contents_of(database, found))
+        if dossier.unreviewed and (gap := index_gap(database)):
+            logger.warning("%s", gap)
     warn_of_unreviewed(dossier.unreviewed, "Decide them in `citesift review` before you send it.")
     return dossier.html
 
@@ -47,7 +50,7 @@ def dossier_html(warehouse: Warehouse, document: str) -> str:
 def dossiers(warehouse: Warehouse) -> Iterator[Dossier]:
     """One for each document that was read."""
     with storage_errors(), warehouse.read() as database:
-        attach_logs(warehouse, database)
+        attach_published_logs(warehouse, database, manifest_of(warehouse.published()))
         for document in rows_of(database, "from documents where status = 'ok' order by path, source_id, doc_id"):
             yield _written(contents_of(database, document))
 
@@ -74,13 +77,6 @@ def _find(database: Database, name: str) -> Row:
 
 def _place(document: Row) -> str:
     return ", ".join(filter(None, (document["path"], document["source_id"])))
-
-
-def attach_logs(warehouse: Warehouse, database: Database) -> None:
-    """A running scan may have logged answers that the published verdicts do not rest on."""
-    held = manifest_of(warehouse.published())
-    for kind, last in ((log.READING, held.documents), (log.RESOLVING, held.resolutions)):
-        warehouse.log.attach(database, kind, [each for each in warehouse.log.batches(kind) if each <= last], "logged_")
 
 
 def _written(contents: Contents) -> Dossier:

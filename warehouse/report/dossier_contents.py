@@ -11,6 +11,7 @@ from stages.references.explain import SOURCE_NAMES
 from warehouse.review.exhibit import Exhibit, citation_exhibit, claim_exhibit, paste_exhibit, reference_exhibit
 from warehouse.review.exhibit_parts import Row
 from warehouse.review.exhibit_reference import doi_address, label_of, notice_of
+from warehouse.review.missed import CASES_AND_MISSED, MISSED_REASON
 from warehouse.sql import Database
 
 MOST_ITEMS = 100  # of each kind
@@ -19,16 +20,16 @@ MOST_LISTED = 500  # of each verdict that is no finding
 _KINDS = ("reference", "retraction", "mismatch", "paste", "citation", "claim")
 _OPEN = ("UNVERIFIABLE", "UNCHECKED")
 _CONCERNS = ("expression_of_concern", "partial_retraction")
-_CASES = """
-    with own as materialized (from cases where doc_id = $doc_id),
+_CASES = f"""
+    with own as materialized (from {CASES_AND_MISSED} where doc_id = $doc_id),
     -- A sentence's risk comes from the flags on its sources, so it would bring a dismissed one back.
     cleared as (
         select c.claim_id from citations c join own using (doc_id, ref_position)
         where decision = 'dismissed' and (kind = 'reference' or kind = 'citation' and own.claim_id = c.claim_id)
     )
-    select kind, ref_position, claim_id, start, decision from own
+    select kind, ref_position, claim_id, start, decision, reason from own
     where not (kind = 'claim' and decision is null and claim_id in (from cleared))
-    order by strength desc, start, ref_position"""
+    order by decision = 'confirmed' is true desc, strength desc, start, ref_position"""
 _STORED = """
     select * from (
         select ref_key, any_value(reference) as reference from logged_refs
@@ -43,6 +44,7 @@ class Item(NamedTuple):
     number: int
     place: str
     decision: str | None
+    missed: bool  # raised by a person, and by no check
     exhibit: Exhibit
 
 
@@ -89,6 +91,10 @@ class Contents(NamedTuple):
     @property
     def flags(self) -> int:
         return sum(section.total for section in self.sections)
+
+    @property
+    def missed(self) -> bool:
+        return any(item.missed for section in self.sections for item in section.items)
 
 
 def rows_of(database: Database, query: str, **parameters: object) -> list[Row]:
@@ -140,7 +146,7 @@ def _sections(database: Database, doc_id: str, cases: Sequence[Row], refs: Seque
     shown = [case for members in by_kind.values() for case in sorted(members[:MOST_ITEMS], key=_reading_order)]
     exhibits = _exhibits(database, doc_id, shown, {ref["position"]: ref for ref in refs})
     items = [
-        Item(number, place, case["decision"], exhibit)
+        Item(number, place, case["decision"], case["reason"] == MISSED_REASON, exhibit)
         for number, (case, (place, exhibit)) in enumerate(zip(shown, exhibits, strict=True), 1)
     ]
     return [
@@ -182,6 +188,8 @@ def _exhibits(
             logged = stored.get(refs[position]["ref_key"], {})
             evidence, reference = logged.get("evidence"), logged.get("reference")
             shown = reference_exhibit(kind, refs[position], evidence=evidence, reference=reference)
+            if case["reason"] == MISSED_REASON:
+                shown = shown._replace(heading="This work could not be confirmed", findings=[MISSED_REASON])
             # A notice has a place of its own on the page, unless it was dismissed.
             yield place, shown if kind == "retraction" else shown._replace(notice=None)
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from warehouse.prevalence.population import Row
 from warehouse.report.corpus import Corpus
+from warehouse.review.missed import CASES_AND_MISSED
 
 MOST_PAPERS, MOST_LEADS, MOST_ENTRIES = 20, 3, 10
 _FETCHED = 2000  # letters of any text, which the page shortens further
@@ -11,17 +12,19 @@ _FETCHED = 2000  # letters of any text, which the page shortens further
 _NAMED = f"""doc_id, title[:{_FETCHED}] as title, path[-{_FETCHED}:] as path, journal[:{_FETCHED}] as journal,
              doi[:{_FETCHED}] as doi, year"""
 # A slip, or a sentence that lacks a source, is too common and too slight to name a paper for.
-_LEADS = """
-    create table leads as from cases semi join population using (doc_id)
+_LEADS = f"""
+    create table leads as from {CASES_AND_MISSED} semi join population using (doc_id)
     where decision is distinct from 'dismissed' and kind in ('reference', 'paste', 'retraction', 'citation')"""
+_FIRST_PAPERS = "confirmed desc, strongest desc, weight desc, doc_id"
+_FIRST_LEADS = "decision = 'confirmed' is true desc, strength desc, ref_position, start, case_id"
 _PAPERS = f"""
     with ranked as (
-        select doc_id, count(*) as leads, bool_or(decision = 'confirmed') as confirmed, max(strength) as strongest,
-               sum(strength) as weight
-        from leads group by doc_id order by strongest desc, weight desc, doc_id limit {MOST_PAPERS}
+        select doc_id, count(*) as leads, bool_or(decision = 'confirmed') is true as confirmed,
+               max(strength) as strongest, sum(strength) as weight
+        from leads group by doc_id order by {_FIRST_PAPERS} limit {MOST_PAPERS}
     ),
     best as (
-        select *, row_number() over (partition by doc_id order by strength desc, ref_position, start, case_id) as place
+        select *, row_number() over (partition by doc_id order by {_FIRST_LEADS}) as place
         from leads semi join ranked using (doc_id) qualify place <= {MOST_LEADS}
     ),
     shown as (
@@ -30,8 +33,8 @@ _PAPERS = f"""
         }} order by place) as shown
         from best group by doc_id
     )
-    select {_NAMED}, leads, shown from ranked join shown using (doc_id) join documents using (doc_id)
-    order by strongest desc, weight desc, doc_id"""
+    select {_NAMED}, leads, confirmed, shown from ranked join shown using (doc_id) join documents using (doc_id)
+    order by {_FIRST_PAPERS}"""
 _NEW = """
     from (select *, text as raw from leads where kind = 'reference')
     semi join (from new_suspects where run = (select max(run) from runs)) using (doc_id, raw)"""

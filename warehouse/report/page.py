@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from warehouse.folder import Warehouse
 from warehouse.pages import environment, hash_source, stylesheet
-from warehouse.prevalence.methods import ANALYSES
+from warehouse.prevalence.methods import ANALYSES, methods_of
 from warehouse.report.chart import Chart
 from warehouse.report.corpus import open_corpus
 from warehouse.report.coverage import coverage
@@ -29,7 +29,7 @@ class Report(NamedTuple):
 def corpus_report(warehouse: Warehouse, *, baseline_until: int | None, aggregate_only: bool) -> Report:
     with open_corpus(warehouse, baseline_until, aggregate_only) as corpus:
         rates = headlines(corpus)
-        contents = {"coverage": coverage(corpus), "leads": leads(corpus), "methods": corpus.methods()}
+        contents = {"coverage": coverage(corpus), "leads": leads(corpus), "methods": methods_of(corpus.database)}
         sections = {
             "trend": charts_by_year(corpus, rates),
             "compare": charts_by_journal(corpus, rates),

@@ -1,6 +1,5 @@
 """What the report on a corpus says, and what it keeps back."""
 
-import pyarrow.parquet as pq
 import pytest
 
 import citesift
@@ -8,7 +7,9 @@ from stages.errors import UsageError
 from tests.support.logged import INVENTED, RESOLVED, UNCHECKED, paper, planted, published
 from tests.support.reports import Written
 from tests.support.running import command, rows, write_lines
+from warehouse import log, snapshot
 from warehouse.folder import Warehouse
+from warehouse.log_schema import ASSESSED
 from warehouse.prevalence.tally import Alike, Tally
 from warehouse.report import words
 from warehouse.report.journals import MOST_JOURNALS
@@ -97,12 +98,15 @@ def test_a_sample_and_triage_are_told(store, tmp_path):
 
 
 def test_citations_that_were_judged_get_a_rate(store):
-    snapshot = Warehouse(published(store, planted((0, 40, {})))).published()
+    warehouse = Warehouse(published(store, planted((0, 40, {}))))
     judged = [
-        {"doc_id": f"d{n}", "support": "UNRELATED" if n < 4 else "SUPPORTED", "support_score": 0.5} for n in range(40)
+        {"doc_id": f"d{n}", "item_id": n, "read_batch": 1, "support_score": 0.5}
+        | {"support": "UNRELATED" if n < 4 else "SUPPORTED"}
+        for n in range(40)
     ]
-    (snapshot / "citations").mkdir(exist_ok=True)
-    pq.write_table(CITATIONS.of(judged), snapshot / "citations" / "judged.parquet")
+    with warehouse.writing(private=True):
+        warehouse.log.commit(log.CLAIMING, {table.name: table.of(judged) for table in (ASSESSED, CITATIONS)})
+        snapshot.publish(warehouse, keep=2)
     assert Written(store).text("unrelated").startswith("10.0% Citations that seem off their topic 4 of 40")
 
 

@@ -7,9 +7,11 @@ from stages.errors import UsageError
 from tests.support.logged import INVENTED, RESOLVED, UNCHECKED, paper, published
 from tests.support.running import rows
 from warehouse.folder import Warehouse
-from warehouse.report.dossier import attach_logs, dossier_html
+from warehouse.manifest import manifest_of
+from warehouse.report.dossier import dossier_html
 from warehouse.report.dossier_contents import MOST_ITEMS, MOST_LISTED, contents_of, rows_of
 from warehouse.review.decisions import Decision, ReviewLog, deciding
+from warehouse.review.published_logs import attach_published_logs
 from warehouse.schema import CITATIONS, CLAIMS
 
 ODD = '<script>alert(1)</script> <a href="javascript:alert(2)">x</a> =HYPERLINK("x") \x1b[31m \u202e'
@@ -133,7 +135,7 @@ def test_a_dismissed_reference_does_not_return_as_a_risky_sentence(warehouse, tm
     with copy.read() as database:
         for name, table in (("claims", claims), ("citations", citations)):
             database.from_arrow(table).create_view(name)
-        attach_logs(copy, database)
+        attach_published_logs(copy, database, manifest_of(copy.published()))
         contents = contents_of(database, rows_of(database, "from documents where doc_id = 'd1'")[0])
     shown = {each.kind: [item.exhibit.subject.runs[0].text for item in each.items] for each in contents.sections}
     assert (shown["claim"], shown["citation"]) == (["Dogs shine [2]."], ["Dogs shine [2]."])

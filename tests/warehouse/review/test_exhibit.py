@@ -5,7 +5,8 @@ import msgspec
 import pytest
 from lxml import html
 
-from pipeline.rows import cited_columns, judged_columns
+from pipeline.ref_columns import cited_columns
+from pipeline.rows import judged_columns
 from stages.name import Name
 from stages.records.record import Notice, NoticeKind, Record
 from stages.references.evidence import Answer, Evidence, Outcome, Question
@@ -32,7 +33,8 @@ def judged(record=WORK, failing=(), **changes):
     answers = [Answer("crossref", Question.SEARCH, Outcome.FOUND, DAY, (record,))]
     answers += [Answer(source, Question.SEARCH, Outcome.FAILED, DAY) for source in failing]
     evidence = Evidence(answers=tuple(answers), services_exhausted=True)
-    row = cited_columns(reference) | judged_columns(judge(reference, evidence, MatchSettings(), DAY), evidence)
+    row = {name: value for name, [value] in cited_columns([reference]).items()}
+    row |= judged_columns(judge(reference, evidence, MatchSettings(), DAY), evidence)
     stored = {"evidence": msgspec.json.encode(evidence), "reference": row["reference"]}
     return dict.fromkeys(REFS.schema.names) | row | {"position": 4}, stored
 
@@ -156,3 +158,13 @@ def test_a_claim_gives_its_reasons_in_plain_words():
     evidence = ["domain: the default", "hallucination_risk: reference 7 is suspect"]
     shown = claim_exhibit({"sentence": "Naps cure all.", "evidence": evidence})
     assert [reason.text for reason in shown.reasons] == ["Why it is in doubt: reference 7 could not be confirmed."]
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"), [(("G", "C."), "G Tononi{} C Cirelli"), (("G.", "C."), "G. Tononi{} C. Cirelli")]
+)
+def test_the_stop_that_ends_a_list_of_authors_is_no_part_of_the_last(given, shown):
+    row, stored = judged(authors=tuple(map(Name, ("Tononi", "Cirelli"), given)))
+    page = words(rendered(reference_exhibit("reference", row, **stored)))
+    assert shown.format(",") in page
+    assert shown.format(" and") in page

@@ -1,0 +1,13 @@
+"""References that no check flagged and a person confirmed as invented. They count in the rates, so they are shown."""
+
+MISSED_REASON = "No check flagged it. A person who looked at it doubts that the work exists as cited."
+
+_MISSED = f"""
+    select case_id, 'reference' as kind, refs.doc_id, position as ref_position, 58 as strength, raw as text,
+           '{MISSED_REASON}' as reason, decision, reviewer, note, decided_at
+    from refs join (from decisions where stands and decision = 'confirmed' and case_id like 'reference-%')
+        on text_key = case_id[11:]
+    where not suspect"""
+
+CASES_AND_MISSED = f"(from cases union all by name {_MISSED})"
+"""A subquery with the columns of `cases`. A missed reference has the least strength that a suspect can have."""
