@@ -8,31 +8,36 @@ from typing import NamedTuple
 
 import msgspec
 import pyarrow as pa
+from msgspec.structs import asdict
 
 from pipeline.config import Config
 from pipeline.fingerprinting import fingerprint
 from pipeline.pull.assembly import assemble
 from pipeline.redaction import Redacted
-from pipeline.rows import Row, cited_columns, judged_columns, link_columns
+from pipeline.ref_columns import ReferenceList, cited_columns, first_judgements, placed_columns, refs_table
+from pipeline.rows import Row, link_columns
 from pipeline.sources.item import Item
 from stages.fingerprint.language import language_of
 from stages.links.finding import find_links
 from stages.links.secrets import without_possible_secrets, without_secrets
 from stages.read import formats
 from stages.read.document import Document, ReadError, Status
-from stages.references.evidence import Evidence
-from stages.references.judge import judge
 from stages.references.parse import parse_entry
 from stages.references.screen import mark_shared_dois, screen
 from stages.word_count import count_words
 from warehouse.log_schema import DOCUMENTS, FINDINGS, ITEMS, LINKS, REFS, SENTENCES
 
-_TABLES = (ITEMS, DOCUMENTS, REFS, FINDINGS, SENTENCES, LINKS)
-_NO_EVIDENCE = Evidence()
+_TABLES_OF_ROWS = (ITEMS, DOCUMENTS, FINDINGS, SENTENCES, LINKS)
 _UNSTORABLE = (pa.ArrowException, OverflowError, UnicodeError)
 
-Outcome = dict[str, list[Row]] | ReadError
-"""An item's rows, by table, or why it has none."""
+
+class Contents(NamedTuple):
+    rows: dict[str, list[Row]]  # by table
+    reference_lists: list[ReferenceList]
+
+
+Outcome = Contents | ReadError
+"""What an item holds, or why that is not known."""
 
 
 class Job(NamedTuple):
@@ -60,7 +65,7 @@ def analyse(config: Config, today: date, jobs: Sequence[Job]) -> Analysed:
     outcomes: list[Outcome] = []
     for job in jobs:
         try:
-            outcomes.append(job.item.problem or _rows(job, config, today))
+            outcomes.append(job.item.problem or _contents(job, config, today))
         except ReadError as error:
             outcomes.append(error)
         except MemoryError:
@@ -87,7 +92,7 @@ def _own_fault(error: Exception) -> ReadError:
 
 def gather(jobs: Sequence[Job], outcomes: Sequence[Outcome]) -> Analysed:
     rows: dict[str, list[Row]] = defaultdict(list)
-    failures, unchanged = [], 0
+    failures, reference_lists, unchanged = [], [], 0
     for job, outcome in zip(jobs, outcomes, strict=True):
         if isinstance(outcome, ReadError):
             outcome = ReadError(outcome.status, without_possible_secrets(outcome.reason))
@@ -97,17 +102,21 @@ def gather(jobs: Sequence[Job], outcomes: Sequence[Outcome]) -> Analysed:
             failures.append(Failure(job.item.path, outcome.reason))
             rows[DOCUMENTS.name].append(_failed_row(job, outcome))
         else:
-            for name, found in outcome.items():
+            for name, found in outcome.rows.items():
                 rows[name] += found
+            reference_lists += outcome.reference_lists
         rows[ITEMS.name].append(_item_row(job, outcome.reason if isinstance(outcome, ReadError) else None))
-    tables = {table.name: table.of(rows[table.name]) for table in _TABLES if rows[table.name]}
+    tables = {table.name: table.of(rows[table.name]) for table in _TABLES_OF_ROWS if rows[table.name]}
+    if reference_lists:
+        tables[REFS.name] = refs_table(reference_lists)
     documents = len(rows[DOCUMENTS.name]) - len(failures)
     return Analysed(tables, documents, unchanged, failures, sum(job.item.progress for job in jobs))
 
 
-def _rows(job: Job, config: Config, today: date) -> dict[str, list[Row]]:
+def _contents(job: Job, config: Config, today: date) -> Contents:
     item = job.item
     rows: dict[str, list[Row]] = defaultdict(list)
+    lists = []
     provenance: Row = {}
     if item.kept:
         document, provenance["text_source"], provenance["text_note"] = assemble(item.kept)
@@ -121,7 +130,7 @@ def _rows(job: Job, config: Config, today: date) -> dict[str, list[Row]]:
         ids = {"item_id": job.item_id, "doc_id": _doc_id(item, within)}
         stored, parsed = Redacted(document), [parse_entry(entry) for entry in document.entries]
         references = mark_shared_dois(stored.references(parsed))
-        findings = screen(document, references, today)
+        screened = screen(document, references, today)
         language = language_of(document)
         row: Row = {
             **_document_row(item, document, provenance),
@@ -130,28 +139,17 @@ def _rows(job: Job, config: Config, today: date) -> dict[str, list[Row]]:
             "language": language,
         }
         fingerprints = fingerprint(document, language, config)
-        findings += fingerprints.findings
+        findings = screened + fingerprints.findings
         row |= fingerprints.columns
         rows[DOCUMENTS.name].append(row)
-        rows[FINDINGS.name] += [
-            {name: getattr(f, name) for name in f.__struct_fields__} | ids for f in map(stored.finding, findings)
-        ]
+        rows[FINDINGS.name] += [asdict(stored.finding(finding)) | ids for finding in findings]
         rows[LINKS.name] += [link_columns(*each) | ids for each in enumerate(find_links(document, parsed), 1)]
         if config.claims and (sentences := stored.sentences()):
             rows[SENTENCES.name].append({**ids, "sentences": msgspec.json.encode(sentences)})
-        citing = stored.citing_sentences()
-        rows[REFS.name] += [
-            {
-                "position": position,
-                "label": entry.label and without_secrets(entry.label),
-                "citing_sentence": citing.get(position),
-                **ids,
-                **cited_columns(reference),
-                **judged_columns(judge(reference, _NO_EVIDENCE, config.match, today), _NO_EVIDENCE),
-            }
-            for position, (entry, reference) in enumerate(zip(document.entries, references, strict=True), 1)
-        ]
-    return rows
+        if references:
+            columns = placed_columns(document.entries, stored.citing_sentences(), ids) | cited_columns(references)
+            lists.append(ReferenceList(columns, first_judgements(references, screened, config.match, today)))
+    return Contents(rows, lists)
 
 
 def _document_row(item: Item, document: Document, provenance: Row) -> Row:

@@ -9,6 +9,7 @@ from stages.finding import Finding
 from stages.fingerprint import f5
 from stages.fingerprint.paste import Paste
 from stages.fingerprint.paste.residues import SlowPatternError
+from stages.fingerprint.skeleton import Skeleton
 from stages.read.document import Document, ReadError, Status, TextLevel
 
 
@@ -40,10 +41,11 @@ class Fingerprints(NamedTuple):
 
 def fingerprint(document: Document, language: str | None, config: Config) -> Fingerprints:
     rulebook = rulebook_of(config.paste, config.lexicons)
+    skeleton = Skeleton(document.text)
     try:
-        paste = rulebook.detector.detect(document)
+        paste = rulebook.detector.detect(document, skeleton)
     except SlowPatternError as error:
         raise ReadError(Status.TIMEOUT, str(error)) from error
     own = rulebook.own_scanners.get(language or "")
-    score = f5.score(document, language, config.f5, own) if document.text else None
+    score = f5.score(document, language, config.f5, own, skeleton) if document.text else None
     return Fingerprints(score, paste, document.text_level is TextLevel.FULL)

@@ -1,40 +1,14 @@
 """The stages' records as rows of the warehouse."""
 
-from hashlib import blake2b
 from typing import Any
-
-import msgspec
 
 from stages.links.finding import FoundLink
 from stages.references.evidence import Evidence, Outcome
-from stages.references.reference import Reference
 from stages.references.verdict import Judgement, Verdict
-from stages.text_key import reference_key
 
 Row = dict[str, Any]
 
 _MOST_AUTHORS = 20
-_encode = msgspec.json.Encoder().encode
-
-
-def cited_columns(reference: Reference) -> Row:
-    encoded = _encode(reference)
-    return {
-        "ref_key": blake2b(encoded, digest_size=16).hexdigest(),
-        "reference": encoded,
-        "text_key": reference_key(reference.raw, None if reference.doi_added else reference.doi),
-        "raw": reference.raw,
-        "kind": reference.kind,
-        "cited_title": reference.title,
-        "cited_authors": [f"{name.given} {name.family}" if name.given else name.family for name in reference.authors],
-        "cited_year": reference.year,
-        "cited_venue": reference.venue,
-        "cited_volume": reference.volume,
-        "cited_pages": reference.pages,
-        "cited_doi": reference.doi,
-        "doi_added": reference.doi_added,
-        "damaged": reference.damaged,
-    }
 
 
 def link_columns(position: int, link: FoundLink) -> Row:

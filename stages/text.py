@@ -3,11 +3,13 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from anyascii import anyascii
 
 _TAG = re.compile(r"</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+\s*=\s*(?:\"[^\"<>]*\"|'[^'<>]*'))*\s*/?>")
-_WORD = re.compile(r"[a-z0-9]+")
+_WORD_BYTES = bytes(code if re.match(r"[a-z0-9]", chr(code)) else ord(" ") for code in range(256))
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # with a plain first step, `re` skips ahead quicker
 _GREEK = re.compile("[α-ωΑ-Ω]+")
 _GREEK_NAMES = dict(
     zip(
@@ -18,7 +20,7 @@ _GREEK_NAMES = dict(
     )
 )
 # Accents that PDF extraction sets beside their letter, soft hyphens, and signs that anyascii would spell out.
-_SILENT = dict.fromkeys(map(ord, "´¨ˆ˜ˇ˘˙˚˝¸¯˛\u00ad\u200b®™©°"))
+_SILENT = re.compile("[´¨ˆ˜ˇ˘˙˚˝¸¯˛\u00ad\u200b®™©°]")
 
 
 def squeeze(text: str) -> str:
@@ -38,14 +40,26 @@ def fold(text: str) -> str:
     if "&" in text and ";" in text:
         text = html.unescape(text)
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_SILENT))
-        text = anyascii(_GREEK.sub(_spell_greek, text))
+        text = _BEYOND_ASCII.sub(_in_ascii, unicodedata.normalize("NFKC", _SILENT.sub("", text)))
     return text.lower()
 
 
 def words(text: str) -> list[str]:
     """The folded words of a text, without punctuation."""
-    return _WORD.findall(fold(text))
+    return fold(text).encode().translate(_WORD_BYTES).decode().split()
+
+
+def matches_from(first_character: str, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """As `finditer`, for a pattern that begins with a rare character: `str.find` skips to each far quicker."""
+    position = 0
+    while (position := text.find(first_character, position)) >= 0:
+        if match := pattern.match(text, position):
+            yield match
+        position = match.end() if match else position + 1
+
+
+def _in_ascii(stretch: re.Match[str]) -> str:
+    return anyascii(_GREEK.sub(_spell_greek, stretch[0]))
 
 
 def _spell_greek(match: re.Match[str]) -> str:

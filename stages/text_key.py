@@ -5,7 +5,10 @@ import unicodedata
 from hashlib import blake2b
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
-_ASCII_WORDS = bytes(ord(sign.lower()) if sign.isascii() and sign.isalnum() else 32 for sign in map(chr, range(256)))
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # with a plain first step, `re` skips ahead quicker
+_ASCII_WORDS = bytes(ord(sign.lower()) if sign.isalnum() else 32 for sign in map(chr, range(128))) + bytes(
+    range(128, 256)
+)
 
 
 def text_key(text: str) -> str:
@@ -22,9 +25,16 @@ def reference_key(raw: str, doi: str | None) -> str:
 
 
 def _words(text: str) -> bytes:
-    if text.isascii():
-        return b" ".join(text.encode().translate(_ASCII_WORDS).split())
-    return _NOT_A_WORD.sub(" ", unicodedata.normalize("NFKC", text).casefold()).strip().encode()
+    """The words of the text in NFKC, case folded. ASCII goes through a table, and only the rest through a pattern."""
+    text = text.replace("–", " ")  # most entries have nothing else beyond ASCII
+    if not text.isascii():
+        text = _BEYOND_ASCII.sub(_folded, unicodedata.normalize("NFKC", text))
+    return b" ".join(text.encode().translate(_ASCII_WORDS).split())
+
+
+def _folded(stretch: re.Match[str]) -> str:
+    folded = stretch[0].casefold()
+    return folded if folded.isalnum() else _NOT_A_WORD.sub(" ", folded)
 
 
 def _key(words: bytes) -> str:

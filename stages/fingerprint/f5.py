@@ -7,6 +7,7 @@ from stages.finding import Finding, Severity
 from stages.fingerprint.marks import find_bare_urls, find_markers
 from stages.fingerprint.phrase_scan import Hit, PhraseScanner, scanner_for
 from stages.fingerprint.settings import F5Settings
+from stages.fingerprint.skeleton import Skeleton
 from stages.read.document import BlockKind, Document, Span
 
 _CODE_VERSION = 1  # raise it when scoring or language detection changes
@@ -40,10 +41,16 @@ class F5(msgspec.Struct, frozen=True, kw_only=True):
     hits: list[Hit]
 
 
-def score(document: Document, language: str | None, settings: F5Settings, own: PhraseScanner | None = None) -> F5:
+def score(
+    document: Document,
+    language: str | None,
+    settings: F5Settings,
+    own: PhraseScanner | None = None,
+    skeleton: Skeleton | None = None,
+) -> F5:
     """Score a document, given its language as `language_of` names it. `own` is the user's dictionary for that."""
     dictionary = f"{language}+user" if own else language if language in LANGUAGES else None
-    hits = (own or scanner_for(dictionary)).scan(document.text) if dictionary else []
+    hits = (own or scanner_for(dictionary)).scan(document.text, skeleton) if dictionary else []
     markers = find_markers(document)
     urls = find_bare_urls(document)
     findings = [

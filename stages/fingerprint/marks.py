@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 
 from stages.read.document import Document, Link, Span
+from stages.text import matches_from
 
 # The look-ahead passes over Markdown links that no reader has turned into `links`, as in plain text.
 _MARKER = re.compile(r"\[[0-9]{1,3}\](?!\((?:https?://|#)[^\s)])")
@@ -16,27 +16,18 @@ _CLOSING_PUNCTUATION = ".,;:!?'’”»*"
 
 def find_markers(document: Document) -> list[Span]:
     """`[N]` with one to three digits, outside links."""
-    return _outside([Span(*match.span()) for match in _matches(_MARKER, "[", document.text)], document.links)
+    return _outside([Span(*match.span()) for match in matches_from("[", _MARKER, document.text)], document.links)
 
 
 def find_bare_urls(document: Document) -> list[Span]:
     """`http://` and `https://` addresses outside links, without the punctuation that follows them."""
     text = document.text
     spans = []
-    for match in _matches(_URL, ":", text):
+    for match in matches_from(":", _URL, text):
         start = match.start() - len(match[1] or match[2])
         if not text.endswith("](", 0, start):
             spans.append(Span(start, match.start() + len(_trim(match[0]))))
     return _outside(spans, document.links)
-
-
-def _matches(pattern: re.Pattern[str], first_character: str, text: str) -> Iterator[re.Match[str]]:
-    """As `finditer`, but `str.find` skips to each candidate several times quicker."""
-    position = 0
-    while (position := text.find(first_character, position)) >= 0:
-        if match := pattern.match(text, position):
-            yield match
-        position = match.end() if match else position + 1
 
 
 def _trim(address: str) -> str:

@@ -1,30 +1,22 @@
 """Find a dictionary's phrases in a text, exactly as their regular expressions would, without running them all over it.
 
-The text is cut into chunks, and each is reduced to a skeleton: case folded, without white space. One Aho-Corasick
-pass over the skeletons finds every spelling of every phrase, and a few false leads. A phrase's regular expression
-then runs over just the chunks that hold a lead, and it alone decides.
+One Aho-Corasick pass over the text's skeleton finds every spelling of every phrase, and a few false leads. A phrase's
+regular expression then runs over just the chunks that hold a lead, and it alone decides.
 """
 
 import unicodedata
-from bisect import bisect_right
 from collections import defaultdict
 from functools import cache, cached_property
-from itertools import accumulate, product
+from itertools import product
 from typing import NamedTuple
 
 import regex
-from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from lexicons.phrases import Dictionary, Phrase, load_dictionary
-
-CHUNK_CHARS = 2048
+from stages.cues import Cues
+from stages.fingerprint.skeleton import Skeleton, bones_of
 
 _WORD_CHARACTER = r"[\p{L}\p{M}\p{N}]"
-_WHITE_SPACE = "".join(character for character in map(chr, range(0x3001)) if character.isspace())
-_ASCII_LOWER = bytes(range(256)).lower()
-# Deleting bytes is far quicker than deleting characters. Other characters lose these bytes too, but they do so in
-# the phrases as in the text, which can add a lead and never hides one.
-_WHITE_SPACE_BYTES = bytes(set(_WHITE_SPACE.encode()))
 # Without regard to case, `regex` lets the Turkish ı and İ match I and i. İ folds to i and a combining dot.
 _TURKISH_I = {"ı": "i", "\u0307": ""}
 
@@ -40,24 +32,22 @@ class PhraseScanner:
         patterns = [PhrasePattern(phrase, dictionary) for phrase in dictionary.phrases]
         spellings = [(spelling, pattern) for pattern in patterns for spelling in pattern.spellings()]
         self._folds = _folds(dictionary, "".join(spelling for spelling, _ in spellings))
-        self._leads = [(skeleton_of(spelling, self._folds), pattern) for spelling, pattern in spellings]
-        self._automaton = BytesAhoCorasick([skeleton for skeleton, _ in self._leads], implementation=Implementation.DFA)
+        self._foldable = [(letter, bones_of(letter)) for letter in self._folds]
+        self._leads = [(bones_of(spelling, self._folds), pattern) for spelling, pattern in spellings]
+        self._cues = Cues([bones for bones, _ in self._leads])
 
-    def scan(self, text: str, chunk_chars: int = CHUNK_CHARS) -> list[Hit]:
-        """Every occurrence, in order. Each phrase counts on its own, so different phrases may overlap."""
-        folds = {letter: folded for letter, folded in self._folds.items() if letter in text}
-        skeletons = [
-            skeleton_of(text[start : start + chunk_chars], folds) for start in range(0, len(text), chunk_chars)
-        ]
-        leads = self._automaton.find_matches_as_indexes(b"".join(skeletons), overlapping=True)
-        if not leads:
-            return []
-        chunk_ends = list(accumulate(map(len, skeletons)))
+    def scan(self, text: str, skeleton: Skeleton | None = None) -> list[Hit]:
+        """Every occurrence, in order. Each phrase counts on its own, so different phrases may overlap.
+
+        `skeleton` is the text's, without folds, if the caller has it already.
+        """
+        skeleton = skeleton or Skeleton(text)
+        likely = [letter for letter, bones in self._foldable if skeleton.may_hold(bones)]
+        if folds := {letter: self._folds[letter] for letter in likely if letter in text}:
+            skeleton = Skeleton(text, folds, skeleton.chunk_chars)
         windows: dict[PhrasePattern, list[tuple[int, int]]] = defaultdict(list)
-        for index, start, end in leads:
-            # A window takes in the byte on each side of the lead, so that the edges of a word can be seen.
-            first, last = bisect_right(chunk_ends, start - 1), bisect_right(chunk_ends, end)
-            windows[self._leads[index][1]].append((first * chunk_chars, (last + 1) * chunk_chars))
+        for index, start, end in self._cues.find(skeleton.bones):
+            windows[self._leads[index][1]].append(skeleton.window(start, end))
         hits = [
             Hit(*match.span(), pattern.phrase)
             for pattern, spans in windows.items()
@@ -107,12 +97,6 @@ class PhrasePattern:
 @cache
 def scanner_for(language: str) -> PhraseScanner:
     return PhraseScanner(load_dictionary(language))
-
-
-def skeleton_of(text: str, folds: dict[str, str]) -> bytes:
-    for letter, folded in folds.items():
-        text = text.replace(letter, folded)
-    return text.encode(errors="replace").translate(_ASCII_LOWER, _WHITE_SPACE_BYTES)
 
 
 def _folds(dictionary: Dictionary, spellings: str) -> dict[str, str]:

@@ -6,10 +6,12 @@ then cut, and then redact the piece.
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from stages.links.address import REMOVED, secret_spans
 from stages.links.finding import printed_urls
 from stages.links.sites import site_of
+from stages.text import matches_from
 
 MASK = "\ufdd0"  # Unicode keeps it for a program's own use
 
@@ -17,10 +19,8 @@ _MASKED = re.compile(f"{MASK}+")
 _INVISIBLE = "\xad\u200b\u2060\ufeff"
 _HOST = re.compile(r"://([\w.-]{1,253})")
 _WEB_HOST = re.compile(r"www\.[\w.-]{1,253}")
-# Parameters need no scheme before them, and a line may break at their sign. One pattern a sign is quickest.
-_QUERIES = [
-    re.compile(rf"{sign}(?:amp;)?\s?[\w.%{_INVISIBLE}-]{{1,80}}+=[^\s<>\"`“”()\[\]]++") for sign in ("[?]", "&")
-]
+# Parameters need no scheme before them, and a line may break at their sign.
+_QUERY = re.compile(rf"[?&](?:amp;)?\s?[\w.%{_INVISIBLE}-]{{1,80}}+=[^\s<>\"`“”()\[\]]++")
 _LOGIN = re.compile(r"://[^\s/@:]{0,200}+:[^\s/@]{1,200}+@")
 # After a break, a token goes on in what is no word: a long run with letters and digits, or one before more parameters.
 _TAIL = re.compile(
@@ -76,8 +76,9 @@ def may_hold_secrets(text: str) -> bool:
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     pieces = list(printed_urls(text))
-    for pattern in (*_QUERIES, _LOGIN) if "@" in text else _QUERIES:
-        pieces += [(piece.start(), piece[0].rstrip(_SENTENCE_SIGNS)) for piece in pattern.finditer(text)]
+    logins = _LOGIN.finditer(text) if "@" in text else ()
+    for piece in chain(matches_from("?", _QUERY, text), matches_from("&", _QUERY, text), logins):
+        pieces.append((piece.start(), piece[0].rstrip(_SENTENCE_SIGNS)))
     for offset, piece in pieces:
         if piece.isascii() and piece.isprintable() and " " not in piece:
             spans = secret_spans(piece)

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from stages.cues import scout_for
 from stages.references.identifiers import arxiv_id_of_doi
 from stages.references.reference import Reference
 
@@ -16,7 +17,7 @@ _PLACEHOLDER = re.compile(
 _BLANKED_IDENTIFIER = re.compile(
     r"(?:\b\d{4}\.|arxiv: ?(?:x{4}\.)?)\d?x{4,5}\b|\b10\.x{4,5}/|\b10\.\d{4,5}/\S{0,60}?x{5}"
 )
-_HINTS = ("name", "lorem", "author", "title of", " doe", "[insert", "[add", "xxxx")
+_HINTS = scout_for([b"name", b"lorem", b"author", b"title of", b" doe", b"[insert", b"[add", b"xxxx"])
 _TEST_PREFIXES = frozenset({"10.0000", "10.1234", "10.5072", "10.5555", "10.9999"})
 # The ACM Digital Library prints these for works that have no DOI. They were never registered, and are no fault.
 _ACM_PSEUDO_DOI = re.compile(r"10\.5555/\d+(?:\.\d+)?")
@@ -31,12 +32,9 @@ class Defect(NamedTuple):
 
 def placeholder(reference: Reference) -> str | None:
     """Template text that was never filled in."""
-    lowered = reference.raw.lower()
-    for hint in _HINTS:  # every entry passes here twice, and a generator would double the cost
-        if hint in lowered:
-            break
-    else:
+    if not _HINTS.find_matches_as_indexes(reference.raw.encode("ascii", "replace").lower()):
         return None
+    lowered = reference.raw.lower()
     match = _PLACEHOLDER.search(lowered) or _BLANKED_IDENTIFIER.search(lowered)
     if not match:
         return None
@@ -48,7 +46,8 @@ def is_pseudo_doi(doi: str) -> bool:
 
 
 def impossible_identifier(reference: Reference, today: date) -> Defect | None:
-    doi, arxiv_id = reference.doi, reference.arxiv_id or arxiv_id_of_doi(reference.doi)
+    doi = reference.doi
+    arxiv_id = reference.arxiv_id or (doi and arxiv_id_of_doi(doi))
     if doi and doi.partition("/")[0] in _TEST_PREFIXES and not _may_be_in_use(doi):
         return Defect(doi, f"The DOI {doi} has a prefix that is kept for tests and examples")
     if arxiv_id and (reason := _impossible_arxiv_id(arxiv_id, today)):

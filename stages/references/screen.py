@@ -19,6 +19,9 @@ _EXCERPT_CHARS = 300
 
 
 def mark_shared_dois(references: list[Reference]) -> list[Reference]:
+    dois = [reference.doi for reference in references if reference.doi]
+    if len(set(dois)) == len(dois):
+        return references
     titles: dict[str, set[str]] = {}
     for reference in references:
         if reference.doi:
@@ -28,25 +31,35 @@ def mark_shared_dois(references: list[Reference]) -> list[Reference]:
 
 def screen(document: Document, references: Sequence[Reference], today: date) -> list[Finding]:
     latest_year = min(document.year or today.year, today.year) + 1  # journals date issues ahead
-    findings = [
-        _about(position, reference, *defect)
-        for position, reference in enumerate(references, 1)
-        for defect in _defects(reference, latest_year, today)
+    return [
+        *_defects(references, latest_year, today),
+        *_duplicates(references),
+        *_dangling(document, references),
+        *_uncited(document, references),
     ]
-    return [*findings, *_duplicates(references), *_dangling(document, references), *_uncited(document, references)]
 
 
-def _defects(reference: Reference, latest_year: int, today: date) -> Iterator[tuple[str, Severity, str]]:
-    if template := placeholder(reference):
-        yield "placeholder", Severity.WARNING, f"The entry holds the placeholder “{template}”."
-    if impossible := impossible_identifier(reference, today):
-        yield "impossible_identifier", Severity.WARNING, f"{impossible.reason}."
-    if reference.year and reference.year > latest_year:
-        yield "future_year", Severity.WARNING, f"The cited year, {reference.year}, had not come yet."
-    pages = _PAGE_RANGE.fullmatch(reference.pages) if reference.pages else None
-    # A shorter last page leaves out the digits that it shares with the first, as in 1234-41.
-    if pages and len(pages[2]) <= len(pages[1]) and pages[2] < pages[1][-len(pages[2]) :]:
-        yield "reversed_pages", Severity.INFO, f"The pages {reference.pages} run backwards."
+def _defects(references: Sequence[Reference], latest_year: int, today: date) -> Iterator[Finding]:
+    for position, reference in enumerate(references, 1):
+        if template := placeholder(reference):
+            message = f"The entry holds the placeholder “{template}”."
+            yield _about(position, reference, "placeholder", Severity.WARNING, message)
+        if impossible := impossible_identifier(reference, today):
+            yield _about(position, reference, "impossible_identifier", Severity.WARNING, f"{impossible.reason}.")
+        if reference.year and reference.year > latest_year:
+            message = f"The cited year, {reference.year}, had not come yet."
+            yield _about(position, reference, "future_year", Severity.WARNING, message)
+        if reference.pages and _runs_backwards(reference.pages):
+            message = f"The pages {reference.pages} run backwards."
+            yield _about(position, reference, "reversed_pages", Severity.INFO, message)
+
+
+def _runs_backwards(pages: str) -> bool:
+    """A shorter last page leaves out the digits that it shares with the first, as in 1234-41."""
+    if not (page_range := _PAGE_RANGE.fullmatch(pages)):
+        return False
+    first, last = page_range.groups()
+    return len(last) <= len(first) and last < first[-len(last) :]
 
 
 def _duplicates(references: Sequence[Reference]) -> Iterator[Finding]:

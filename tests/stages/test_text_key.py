@@ -1,4 +1,10 @@
+import re
+import unicodedata
+from hashlib import blake2b
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from stages.text_key import reference_key, text_key
 
@@ -8,6 +14,12 @@ ENTRY = "Müller K, Ng A. Sleep and memory. Nature. 2005;437(7063):1272-1278."
 def test_the_keys_are_those_that_review_logs_hold():
     assert text_key("Sleep, and memory.") == "3b2552565d75afbca8cf"
     assert reference_key(ENTRY, "10.1038/nature04286") == "b24597634403dbc10234"
+
+
+@given(st.text(st.characters() | st.sampled_from("aZ0_ –İßﬁ²\u0301\u0345")))
+def test_the_quick_way_gives_the_key_of_the_plain_definition(text):
+    words = re.sub(r"[\W_]+", " ", unicodedata.normalize("NFKC", text).casefold()).strip()
+    assert text_key(text) == blake2b(words.encode(), digest_size=10).hexdigest()
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from stages.fingerprint.paste.residues import ResidueScanner
 from stages.fingerprint.paste.signs import MAX_GAP_CHARS, Sign, clusters
 from stages.fingerprint.paste.source_list import find_sources
 from stages.fingerprint.settings import PasteSettings
+from stages.fingerprint.skeleton import Skeleton
 from stages.read.document import Document
 
 _CODE_VERSION = 1  # raise it when detection changes; an edit of the rules changes the version by itself
@@ -40,11 +41,12 @@ class PasteDetector:
         self.rules = {rule.name: rule for rule in (*built_in_rules(), *added) if rule.name not in settings.ignore}
         self._threshold = settings.threshold
         self._scanner = ResidueScanner(list(self.rules.values()))
+        self._leading = ResidueScanner([rule for rule in self.rules.values() if not rule.supporting])
 
-    def detect(self, document: Document) -> Paste:
-        """Raises SlowPatternError if a pattern runs out of time."""
+    def detect(self, document: Document, skeleton: Skeleton | None = None) -> Paste:
+        """Raises SlowPatternError if a pattern runs out of time. `skeleton` is the text's, if the caller has it."""
         context = Context(document)
-        passages = [passage for passage in self._passages(context) if passage.reasons]
+        passages = [passage for passage in self._passages(context, skeleton) if passage.reasons]
         kept = sorted(passages, key=lambda passage: -passage.score)[:MAX_PASSAGES]
         score = kept[0].score if kept else 0.0
         return Paste(
@@ -59,17 +61,18 @@ class PasteDetector:
             ],
         )
 
-    def _passages(self, context: Context) -> Iterator[Passage]:
+    def _passages(self, context: Context, skeleton: Skeleton | None) -> Iterator[Passage]:
         sources, has_list = find_sources(context)
         signs = [
             *sources,
             *bracket_signs(context, has_list=has_list),
             *digit_signs(context, has_list=has_list),
-            *self._scanner.scan(context.document),
         ]
         signs = [sign for sign in signs if sign.rule in self.rules]
-        if all(self.rules[sign.rule].supporting for sign in signs):
+        only_supporting = all(self.rules[sign.rule].supporting for sign in signs)
+        if only_supporting and not any(self._leading.scan(context.document, skeleton)):
             return
+        signs += self._scanner.scan(context.document, skeleton)
         discussion = Discussion(context, has_list=has_list)
         signs = [sign for sign in signs if not discussion.excuses(sign, self.rules[sign.rule])]
         groups = list(clusters(sign for sign in signs if not sign.ref_position and sign.rule != "source_list"))

@@ -10,13 +10,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from lexicons.parsing import word_roles
 from stages.fingerprint.paste.context import Context
 from stages.fingerprint.paste.own_style import OwnStyle
 from stages.fingerprint.paste.signs import Sign, clusters
 
-_CLASSES = bytes.maketrans((string.ascii_lowercase + string.digits).encode(), b"a" * 26 + b"0" * 10)
-_CLOSING_WORD = re.compile(rb"\.(?<=0\.)(?:(?<=aa0\.)|(?<=aa00\.)|(?<=aa000\.)|(?<=aa0000\.)|(?<=aa00000\.))(?![0a])")
+_CLOSING_WORD = re.compile(r"[a-z]{2}[0-9]{1,5}\Z")
+_MAYBE_GLUED = re.compile(r"\d(?:(?<=[a-zß-ÿ)\"”]\d)|\d{4})\d*+")
 _GLUED = re.compile(
     r"(?<![^\s(\"“—-])(?:(?P<word>[^\W\d_][a-zß-ÿ]{2,30})|(?:1[5-9]|20)\d\d(?=\d+\.\s|\d+\.\Z))(?P<digits>\d{1,8})(?!\w)"
     r"|(?<=[a-z]{3}[)\"”]|\d{3}[)\"”])(?P<bare>\d{1,8})(?!\w)"
@@ -24,6 +26,7 @@ _GLUED = re.compile(
 _STOP = re.compile(r"[.:](?:\s|\Z)|\n\n|\Z")
 _LIST = re.compile(r"[-–,]\d{1,3}[\s.,;]")
 _RISING = re.compile(r"1?2?3?4?5?6?7?8?9?(?:\B10)?")
+_LONGEST_WORD = 31
 _CONTRARY_SHARE = 0.2
 _LIST_SHARE = 0.05
 _DENSE_CHARS = 800
@@ -73,16 +76,26 @@ def _rises(digits: str, *, is_dense: bool) -> int:
 
 
 def _is_worth_a_look(context: Context) -> bool:
-    """A quick pass, over bytes that keep the offsets, for ordinary words with digits and a stop."""
+    """A quick pass for ordinary words with digits and a stop."""
     text, rising, others = context.text, 0, 0
-    for match in _CLOSING_WORD.finditer(text.encode("ascii", "replace").translate(_CLASSES)):
-        stop = match.start()
+    for stop in _stops_after_digits(text):
         before = text[max(0, stop - 40) : stop]
+        if not _CLOSING_WORD.search(before):
+            continue
         stem = before.rstrip(string.digits)
         if _is_ordinary(stem.rpartition(" ")[2]) and not context.is_tagged(stop - 1, stop):
             rises = bool(_RISING.fullmatch(before[len(stem) :]))
             rising, others = rising + rises, others + (not rises)
     return rising > 2 * others
+
+
+def _stops_after_digits(text: str) -> list[int]:
+    """Those that no digit or small letter follows. A subtraction wraps round, so one comparison tests a range."""
+    codes = np.frombuffer(text.encode("ascii", "replace") + b" ", np.uint8)
+    stops = np.flatnonzero(codes == ord("."))
+    stops = stops[codes[stops - 1] - ord("0") < 10]
+    after = codes[stops + 1]
+    return list(stops[(after - ord("0") >= 10) & (after - ord("a") >= 26)].tolist())
 
 
 def _is_ordinary(word: str) -> bool:
@@ -93,13 +106,23 @@ def _is_ordinary(word: str) -> bool:
 
 def _glued(context: Context) -> Iterator[Glued]:
     text = context.text
-    for match in _GLUED.finditer(text):
+    for match in _glued_matches(text):
         word, digits = match["word"] or "", match["digits"] or match["bare"]
         if not context.is_prose(match.start()) or (word and not _is_ordinary(word)):
             continue
         closes, listed = bool(_STOP.match(text, match.end())), bool(_LIST.match(text, match.end()))
         if closes or listed or not word.istitle():  # in mid-sentence, Notch1 is a name
             yield Glued(match.start(), match.end(), word, digits, closes, listed)
+
+
+def _glued_matches(text: str) -> Iterator[re.Match[str]]:
+    """As `finditer`, which would try every word. The pattern looks two characters past the digits."""
+    done = 0
+    for digits in _MAYBE_GLUED.finditer(text):
+        match = _GLUED.search(text, max(done, digits.start() - _LONGEST_WORD), digits.end() + 2)
+        if match and match.end() == digits.end():
+            done = match.end()
+            yield match
 
 
 def _counts_up(shaped: Sequence[Glued]) -> bool:

@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import accumulate, islice
 
 import regex
-from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from lexicons.paste import Rule
+from stages.cues import Cues
 from stages.fingerprint.paste.signs import Sign
-from stages.fingerprint.phrase_scan import skeleton_of
+from stages.fingerprint.skeleton import Skeleton, bones_of
 from stages.read.document import Document
 
 MAX_MATCHES = 1000  # of one rule in one document
@@ -44,18 +44,19 @@ class ResidueScanner:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._residues = [Residue(rule) for rule in rules if rule.pattern]
+        self._any_without_cues = any(not residue.rule.cues for residue in self._residues)
         self._cues = [
-            (skeleton, residue)
+            (bones, residue)
             for residue in self._residues
             for cue in residue.rule.cues
             # A skeleton folds the case of ASCII alone.
-            for skeleton in {skeleton_of(form, {}) for form in (cue, cue.lower(), cue.capitalize(), cue.upper())}
-            if skeleton
+            for bones in {bones_of(form) for form in (cue, cue.lower(), cue.capitalize(), cue.upper())}
+            if bones
         ]
-        self._automaton = BytesAhoCorasick([skeleton for skeleton, _ in self._cues], implementation=Implementation.DFA)
+        self._finder = Cues([bones for bones, _ in self._cues])
 
-    def scan(self, document: Document) -> Iterator[Sign]:
-        for rule, start, end in self._matches(document.text):
+    def scan(self, document: Document, skeleton: Skeleton | None = None) -> Iterator[Sign]:
+        for rule, start, end in self._matches(document.text, skeleton):
             yield Sign(rule, start, end)
         for rule, index, _, _ in self._matches_among([link.url for link in document.links]):
             link = document.links[index]
@@ -64,10 +65,12 @@ class ResidueScanner:
         for rule, index, start, end in self._matches_among([entry.raw for entry in document.entries]):
             yield Sign(rule, start, end, index + 1)
 
-    def _matches(self, text: str) -> Iterator[tuple[str, int, int]]:
+    def _matches(self, text: str, skeleton: Skeleton | None = None) -> Iterator[tuple[str, int, int]]:
         if not text:
             return
-        leads = self._automaton.find_matches_as_indexes(skeleton_of(text, {}), overlapping=True)
+        leads = self._finder.find(skeleton.bones if skeleton else bones_of(text))
+        if not (leads or self._any_without_cues):
+            return
         cued = {self._cues[index][1] for index, _, _ in leads}
         for residue in self._residues:
             if residue in cued or not residue.rule.cues:

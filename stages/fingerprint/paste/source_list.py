@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stages.fingerprint.paste.context import Context
 from stages.fingerprint.paste.signs import Sign
 from stages.read.document import Entry
+from stages.text import matches_from
 
 _BARE_URL = re.compile(r"(?:\[\d{1,3}\]:? )?<?https?://\S+(?: - .{1,300})?")
 _IN_TEXT = re.compile(r"\[(?<![^\n]\[)\d{1,3}\]:? https?://\S{1,2000}(?:\s{1,2}\[\d{1,3}\]:? https?://\S{1,2000})++")
@@ -33,7 +34,7 @@ def find_sources(context: Context) -> Sources:
         elif length == len(entries) or (position > 1 and label == "1" and length >= _LEAST_APPENDED):
             signs.append(Sign("source_list", 0, len(entry.raw), position))
             has_list = length < len(entries)
-    for match in _ASTERISM.finditer(context.text):
+    for match in matches_from("⁂", _ASTERISM, context.text):
         if match["last"] is None or before_footnotes:
             signs.append(Sign("asterism", *match.span()))
     return Sources(signs, has_list)

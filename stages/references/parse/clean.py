@@ -14,10 +14,12 @@ _PLAIN_FORMS = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | st
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "‐": "-", "‑": "-", "،": ",", "؛": ";"}
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff\u200e\u200f", "")
 )
+_TYPESET_FORM = re.compile(f"[{''.join(map(chr, _PLAIN_FORMS))}]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ue000-\ue00f]")
 _COMBINING = dict(
     zip("´`¨ˆ˜ˇ˘˙˚˝¯¸˛", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0304\u0327\u0328", strict=True)
 )
+_LOOSE_ACCENT = re.compile(f"[{''.join(_COMBINING)}]")
 _ACUTE_AS_APOSTROPHE = re.compile(r"´(?<=[a-z]{3}´)(?=s\b)|´(?<=\b[ODLdl]´)(?=[A-Z])")
 _CEDILLA_AFTER = re.compile(r"([cCsS]) ?¸ ?")
 _SPLIT_ACCENT = re.compile(r"(?:(?<=[a-zA-Z]) (?=.[a-zı]))?([´¨ˆ˜ˇ˘˙˚˝¯˛]|(?<=\w)`(?=[aeiou])) ?([A-Za-zı])")
@@ -46,7 +48,9 @@ _SECOND_START = re.compile(
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _SHORTEST_REFERENCE = 50
-_BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,30})- ([^\W\d_]{1,30})")
+_LONGEST_PIECE = 30
+_PIECE = rf"([^\W\d_]{{1,{_LONGEST_PIECE}}}+)"
+_BROKEN_WORD = re.compile(rf"(?<![^\W\d_]){_PIECE}- {_PIECE}")
 _AFTER_HANGING_HYPHEN = frozenset({"and", "or", "to", "vs", "versus", "but", "und", "oder", "et", "en", "og", "och"})
 
 
@@ -56,12 +60,13 @@ def clean(raw: str) -> str:
     if "<" in text or "&" in text:
         text = strip_markup(text)
     if not text.isascii():
-        text = text.translate(_PLAIN_FORMS)
+        text = _TYPESET_FORM.sub(lambda sign: sign[0].translate(_PLAIN_FORMS), text)
     if not text.isprintable():
         text = _UNPRINTABLE.sub(" ", text)
     if not text.isascii() or "`" in text:
-        text = _ACUTE_AS_APOSTROPHE.sub("'", text)
-        text = _SPLIT_ACCENT.sub(_join_accent, _CEDILLA_AFTER.sub("\\1\u0327", text))
+        if _LOOSE_ACCENT.search(text):
+            text = _ACUTE_AS_APOSTROPHE.sub("'", text)
+            text = _SPLIT_ACCENT.sub(_join_accent, _CEDILLA_AFTER.sub("\\1\u0327", text))
         text = unicodedata.normalize("NFC", text)
     return squeeze(text)
 
@@ -100,7 +105,11 @@ def with_author_word(text: str) -> str:
 
 def mend_words(text: str) -> str:
     """Close up words broken over a line. The hyphen stays unless the words show that it was the typesetter's."""
-    return _BROKEN_WORD.sub(_mend_word, text) if "- " in text else text
+    if "- " not in text:
+        return text
+    # The pattern is slow to find its start, so it is spared the words before the first break and after the last.
+    start, end = text.rfind(" ", 0, text.find("- ")) + 1, text.rfind("- ") + len("- ") + _LONGEST_PIECE
+    return text[:start] + _BROKEN_WORD.sub(_mend_word, text[start:end]) + text[end:]
 
 
 def _join_accent(match: re.Match[str]) -> str:

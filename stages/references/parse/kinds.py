@@ -20,6 +20,7 @@ _KIND_OF_DOI = {
 }
 _BOOK_DOI = re.compile(r"/(?:b|cbo|acprof:oso/|oso/)?97[89][\d-]{10}")
 _PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|48550/|21203/|2139/|26434/|3123[45]/|20944/)")
+_CLAUSE_START = re.compile(r"[.,;(\[] ?(?=\w{3})")
 _GREY_SERIALS = (Kind.NEWS, Kind.REPORT, Kind.PATENT, Kind.STANDARD)
 _SHORTEST_TITLE_WORDS = 3
 
@@ -49,14 +50,20 @@ def kind_of(reference: Reference, clues: Clues) -> Kind:
 @lru_cache(maxsize=20_000)
 def venue_kind(venue: str) -> Kind:
     """The kind of a work that has a volume and pages in this venue."""
+    if kind := _kind_in_name(venue):
+        return kind
+    if _is_journal(venue):
+        return Kind.ARTICLE
+    lower = venue.lower()
+    return next((kind for kind in _GREY_SERIALS if signs.GREY[kind].search(lower)), Kind.ARTICLE)
+
+
+@lru_cache(maxsize=20_000)
+def _kind_in_name(venue: str) -> Kind | None:
     lower = venue.lower()
     if signs.PREPRINT.search(lower):
         return Kind.PREPRINT
-    if signs.CONFERENCE.search(lower) and not signs.JOURNAL.search(lower):
-        return Kind.CONFERENCE
-    if _is_journal(venue):
-        return Kind.ARTICLE
-    return next((kind for kind in _GREY_SERIALS if signs.GREY[kind].search(lower)), Kind.ARTICLE)
+    return Kind.CONFERENCE if signs.CONFERENCE.search(lower) and not signs.JOURNAL.search(lower) else None
 
 
 @lru_cache(maxsize=20_000)
@@ -89,7 +96,7 @@ def _remark_in_title(reference: Reference) -> str:
     title = (reference.title or "")[-300:].lower()
     if not reference.venue and (sentence := signs.REMARK_SENTENCE.search(title)):
         return sentence[0]
-    clause = re.split(r"[.,;(\[] ?(?=\w{3})", title)[-1].strip(" )].")
+    clause = _CLAUSE_START.split(title)[-1].strip(" )].")
     return clause if signs.REMARK.fullmatch(clause) else ""
 
 
@@ -174,10 +181,8 @@ def _is_prose(text: str) -> bool:
 
 def _by_venue(reference: Reference, venue: str, clues: Clues) -> Kind:
     lower = venue.lower()
-    if signs.PREPRINT.search(lower):
-        return Kind.PREPRINT
-    if signs.CONFERENCE.search(lower) and not signs.JOURNAL.search(lower):
-        return _conference_kind(reference, lower)
+    if kind := _kind_in_name(venue):
+        return _conference_kind(reference, lower) if kind is Kind.CONFERENCE else kind
     if reference.arxiv_id:
         return Kind.CONFERENCE if clues.contained else Kind.ARTICLE
     if clues.contained and signs.PROCEEDINGS_PUBLISHER.search(clues.beside):

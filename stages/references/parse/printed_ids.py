@@ -7,8 +7,9 @@ from stages.references.identifiers import arxiv_id_of_doi, normal_doi
 
 DOI_MARK, ARXIV_MARK, URL_MARK, NUMBER_MARK = MARKS = "\ue000\ue001\ue002\ue003"
 
-_DOI_START = re.compile(r"(?<![\d.])1 ?0 ?\. ?\d{4,9}(?:\.\d{1,4}){0,3} ?(?:/|%2[Ff]) ?(?=\S)")
+_DOI_START = re.compile(r"1(?<![\d.]1) ?0 ?\. ?\d{4,9}(?:\.\d{1,4}){0,3} ?(?:/|%2[Ff]) ?(?=\S)")
 _DOI_LEAD = re.compile(
+    r"(?=[duhw]|$)"  # which spares most places the five tries below
     r"(?:(?:doi|url)[\s:.]{0,3})?(?:https? ?: ?/ ?/ ?)?(?:(?:dx|www)\. ?)?(?:doi\. ?org ?/ ?)?(?:doi[\s:.]{0,3})?$",
     re.I,
 )
@@ -37,7 +38,7 @@ _ARXIV = re.compile(
     rf"|\b({_OLD_ARXIV_ID})(?:v\d{{1,2}})?",
     re.I,
 )
-_ARXIV_HINT = re.compile(r"/ ?\d{7}")
+_OLD_ARXIV_NUMBER = re.compile(r"/ ?\d{7}")
 _URL_START = re.compile(r"(?:https?|ftp) ?: ?/ ?/ ?|\bwww ?\. ?(?!\d{4}\b)(?=\w)", re.I)  # WWW is a conference too
 _PUBMED_URL = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/([1-9]\d{0,8})\b")
 _PMID = re.compile(r"(?:PMID|PubMed(?: ID)?|Medline)[\s:#]{0,3}([1-9]\d{0,8})(?!\d)", re.I)
@@ -49,6 +50,7 @@ _OTHER_NUMBER = re.compile(r"(?:(?:PubMed Central )?PMCID: ?)?PMC\d{4,9}|ISSN[\s
 _CHUNK = re.compile(r"\S{1,1000}")
 _MOST_OF_A_KIND = 8
 _MOST_WRAPS = 6
+_LONGEST_ARXIV_LEAD = 30
 
 
 @dataclass(slots=True)
@@ -68,13 +70,13 @@ class PrintedIds:
 def find_ids(text: str) -> PrintedIds:
     found = PrintedIds(text)
     _take_dois(found)
-    lower = found.text.lower()
-    if "iv" in lower or "abs" in lower or _ARXIV_HINT.search(lower):
-        _take_arxiv_ids(found, lower)
+    lower = _lower_in_place(found.text)
+    if (hint := _arxiv_hint(lower)) is not None:
+        _take_arxiv_ids(found, max(0, hint - _LONGEST_ARXIV_LEAD))
     if "tp" in lower or "www" in lower:
         _take_urls(found)
     if "pm" in lower or "med" in lower or found.doi:
-        _take_pmid(found)
+        _take_pmid(found, lower)
     if "isbn" in lower and (isbn := _ISBN.search(found.text)):
         found.isbn = re.sub(r"[ –-]", "", isbn[1]).upper()
         found.text = _ISBN.sub(f" {NUMBER_MARK} ", found.text)
@@ -82,6 +84,16 @@ def find_ids(text: str) -> PrintedIds:
         found.text = _OTHER_NUMBER.sub(f" {NUMBER_MARK} ", found.text)
     found.arxiv_id = found.arxiv_id or arxiv_id_of_doi(found.doi)
     return found
+
+
+def _lower_in_place(text: str) -> str:
+    """With every character at its offset, which `lower` alone does not promise."""
+    return text.replace("İ", "i").lower()
+
+
+def _first_of(lower: str, *hints: str) -> int | None:
+    """A pattern that ignores case tries every place in turn, so each begins its search at a hint."""
+    return min([lower.find(hint) for hint in hints if hint in lower], default=None)
 
 
 def _take_dois(found: PrintedIds) -> None:
@@ -171,18 +183,25 @@ def _starts_new_part(chunk: str) -> bool:
     )
 
 
-def _take_arxiv_ids(found: PrintedIds, lower: str) -> None:
-    if not ("xiv" in lower or "χiv" in lower or "abs" in lower or _ARXIV_HINT.search(lower)):
-        return
-    if match := _ARXIV.search(found.text):
+def _arxiv_hint(lower: str) -> int | None:
+    number = _OLD_ARXIV_NUMBER.search(lower) if "/" in lower else None
+    if not (number or "iv" in lower or "abs" in lower):
+        return None
+    return _first_of(lower, "xiv", "χiv", "abs", *([number[0]] if number else []))
+
+
+def _take_arxiv_ids(found: PrintedIds, position: int) -> None:
+    text = found.text
+    if match := _ARXIV.search(text, position):
         found.arxiv_id = re.sub(r"\.[a-z]{2}/", "/", (match[1] or match[2]).replace(" ", "").lower())
-        found.text = _ARXIV.sub(f" {ARXIV_MARK} ", found.text)
+        found.text = text[: match.start()] + _ARXIV.sub(f" {ARXIV_MARK} ", text[match.start() :])
 
 
 def _take_urls(found: PrintedIds) -> None:
     for _ in range(_MOST_OF_A_KIND):
         text = found.text
-        start = _URL_START.search(text)
+        hint = _first_of(_lower_in_place(text), "http", "ftp", "www")
+        start = None if hint is None else _URL_START.search(text, hint)
         if not start:
             return
         end = _end_of_url(text, start.end())
@@ -229,7 +248,11 @@ def _trim_url(url: str) -> str:
     return url
 
 
-def _take_pmid(found: PrintedIds) -> None:
-    if match := _PMID.search(found.text) or _PMID_AFTER_DOI.search(found.text):
+def _take_pmid(found: PrintedIds, lower: str) -> None:
+    text = found.text
+    match = _PMID.search(text) if "pm" in lower or "med" in lower else None
+    if not match and DOI_MARK in text:
+        match = _PMID_AFTER_DOI.search(text, text.find(DOI_MARK))
+    if match:
         found.pmid = match[1]
         found.text = f"{found.text[: match.start()]} {NUMBER_MARK} {found.text[match.end() :]}"

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexicons.phrases import LANGUAGES, load_dictionary
-from stages.fingerprint.phrase_scan import CHUNK_CHARS, PhrasePattern, scanner_for
+from stages.fingerprint.phrase_scan import PhrasePattern, scanner_for
+from stages.fingerprint.skeleton import CHUNK_CHARS, Skeleton
 
 SPACES = [" ", " ", "\n", "\r\n", "\t", "\x85", "\xa0", "\u1680", "\u2009", "\u2028", "\u202f", "\u3000", " " * 40]
 NOISE = ["", "", ".", "x", "7", "_", "-", "ß", "İ", "ı", "ﬁ", "ŉ", "\u0301", "\u0307", "あ", "😀", "\x1c", "\ud800"]
@@ -30,7 +31,8 @@ def plain_scan(language, text):
 
 
 def fast_scan(language, text, chunk_chars=CHUNK_CHARS):
-    return [(hit.start, hit.end, hit.phrase.name) for hit in scanner_for(language).scan(text, chunk_chars)]
+    hits = scanner_for(language).scan(text, Skeleton(text, chunk_chars=chunk_chars))
+    return [(hit.start, hit.end, hit.phrase.name) for hit in hits]
 
 
 def names(language, text):
