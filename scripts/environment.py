@@ -48,8 +48,15 @@ def require_python(version: tuple[int, int]) -> None:
 
 
 def prepare(*, dev: bool, root: Path = ROOT) -> None:
-    """Make `.venv` and install the project there, unless that was done for these very requirements."""
     require_python(sys.version_info[:2])
+    _install(dev, root)
+    # pip compiles no editable install, and under PYTHONDONTWRITEBYTECODE every worker would do it again as it starts.
+    packages = [marker.parent for marker in root.glob("*/__init__.py")]
+    run(program(root / ".venv", "python"), "-m", "compileall", "-q", *packages, failure="The source does not compile.")
+
+
+def _install(dev: bool, root: Path) -> None:
+    """Make `.venv` and install the project there, unless that was done for these very requirements."""
     venv = root / ".venv"
     python = program(venv, "python")
     stamp = venv / "citesift-installed.txt"

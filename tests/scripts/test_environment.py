@@ -24,7 +24,8 @@ def steps(monkeypatch):
                 path = environment.program(command[3], name)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch()
-        done.append("venv" if command[2] == "venv" else command[-1])
+        if command[2] != "compileall":
+            done.append("venv" if command[2] == "venv" else command[-1])
 
     monkeypatch.setattr(environment, "run", run)
     return done
