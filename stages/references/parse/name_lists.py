@@ -39,7 +39,7 @@ def _inverted(pieces: list[str], _following: str) -> list[Name]:
 
 
 def _initials_last(pieces: list[str], following: str) -> list[Name]:
-    names = [Name(*_BEFORE_INITIALS.split(piece, maxsplit=1)) for piece in pieces]
+    names = [Name(family, given) for family, given in (_BEFORE_INITIALS.split(piece, maxsplit=1) for piece in pieces)]
     if len(names) == 1 and not names[0].given.isalpha() and not following.startswith((",", " (")):
         return []  # "Gornet T. J. Improving", or "Roger J. B. Wets"
     if len(names) == 1 and len(names[0].given) == 1 and (word := _NEXT_WORD.match(following)):
