@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from typing import NamedTuple
-from urllib.parse import quote
 
 from warehouse.folder import Warehouse
 from warehouse.pages import environment, hash_source, stylesheet
@@ -19,6 +18,7 @@ from warehouse.report.signs import kinds_chart, score_charts
 from warehouse.report.small_groups import SMALLEST_GROUP
 from warehouse.report.wording import figure
 from warehouse.report.words import word_charts
+from warehouse.review.exhibit_reference import doi_address
 
 
 class Report(NamedTuple):
@@ -56,7 +56,7 @@ def corpus_report(warehouse: Warehouse, *, baseline_until: int | None, aggregate
             smallest_group=SMALLEST_GROUP,
             most_journals=MOST_JOURNALS,
             figure=figure,
-            quote=quote,
+            doi_address=doi_address,
             style=style,
             style_hash=hash_source(style),
         )

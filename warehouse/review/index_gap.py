@@ -6,8 +6,8 @@ from warehouse.sql import Database
 _SHARE = 0.2
 _FEWEST_PAPERS = 10  # a few manuscripts may well invent that much
 _LACKING = """
-    select count(*) filter (lacking) / count(*), count(distinct doc_id) filter (lacking)
-    from (select doc_id, suspect and exhaustive_index as lacking from refs)"""
+    select count(*) / (select count(*) from refs), count(distinct doc_id) from refs
+    where suspect and exhaustive_index"""
 
 
 def index_gap(database: Database) -> str:
