@@ -1,6 +1,7 @@
 """Giving resolved references the notices that the index holds, whichever source resolved them."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from pipeline.config import Config
 from pipeline.matching import IndexInUse, searcher_of
@@ -10,12 +11,18 @@ from warehouse import found_works
 from warehouse.due import Basis, Due
 from warehouse.folder import Warehouse
 
+_WORKS_AT_ONCE = 500
+
 
 def concerned(warehouse: Warehouse, index: IndexInUse) -> list[str]:
     """The keys of the references whose work has a notice, in the index or as it was stored."""
-    searcher = searcher_of(index)
+    searcher_of.cache_clear()  # this process may outlive a scan, and the index have been built anew since
+    searcher, keys = searcher_of(index), list[str]()
     works = found_works.not_yet_compared(warehouse, index.state)
-    return [work.ref_key for work in works if work.has_notice or searcher.notices(work.doi, work.pmid)]
+    while some := list(islice(works, _WORKS_AT_ONCE)):
+        notices = searcher.notices_of_each([(work.doi, work.pmid) for work in some])
+        keys += [work.ref_key for work, held in zip(some, notices, strict=True) if work.has_notice or held]
+    return keys
 
 
 def rows(index: IndexInUse, basis: Basis, config: Config, chunk: Sequence[Due]) -> list[Row]:

@@ -1,6 +1,7 @@
 """A worker's job on references that are due locally: search the index, and judge."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
@@ -35,12 +36,11 @@ def match(index: IndexInUse | None, basis: Basis, settings: MatchSettings, chunk
     searcher = searcher_of(index) if index else None
 
     def rows_of(some: Sequence[Due]) -> list[Row | None]:
-        resolutions = [Resolution(due, basis, settings) for due in some]
+        resolutions: Iterator[Resolution] = (Resolution(due, basis, settings) for due in some)
         if index and searcher:
             # A build may have begun since the scan did, and left a gap for now.
-            _search(
-                searcher, resolutions, index.exhaustive_until if searcher.contents.exhaustive else None, basis.today
-            )
+            until = index.exhaustive_until if searcher.contents.exhaustive else None
+            resolutions = _searched(searcher, resolutions, until, basis.today)
         return [resolution.row() for resolution in resolutions]
 
     rows: list[Row | None] = []
@@ -59,16 +59,22 @@ def match(index: IndexInUse | None, basis: Basis, settings: MatchSettings, chunk
     return Matched(RESOLUTIONS.of([row for row in rows if row]), failure)
 
 
-def _search(searcher: Searcher, resolutions: list[Resolution], exhaustive_until: date | None, today: date) -> None:
-    """All references go through each round together, and each leaves once it is settled."""
+def _searched(
+    searcher: Searcher, resolutions: Iterable[Resolution], exhaustive_until: date | None, today: date
+) -> Iterator[Resolution]:
+    """All go through each round together. Each is let go as soon as it is done, since fresh memory is slow."""
+    unsettled: deque[tuple[Resolution, Sought]] = deque()
     for resolution in resolutions:
         exhaustive = exhaustive_until is not None and covers(exhaustive_until, resolution.reference, today)
         resolution.begin_index_search(exhaustive=exhaustive)
-    unsettled = {resolution: Sought(resolution.reference) for resolution in resolutions}
+        unsettled.append((resolution, Sought(resolution.reference)))
     for round_ in Round:
-        for resolution, found in zip(list(unsettled), searcher.search(round_, list(unsettled.values())), strict=True):
-            if resolution.take_from_index(found):
-                del unsettled[resolution]
+        for found in searcher.search(round_, [sought for _, sought in unsettled]):
+            resolution, sought = unsettled.popleft()
+            if resolution.take_from_index(found) or round_ is Round.LOOSE:
+                yield resolution
+            else:
+                unsettled.append((resolution, sought))
 
 
 def unmatched(basis: Basis, settings: MatchSettings, due: Due, loss: Exception) -> Matched:

@@ -6,29 +6,40 @@ The large index holds the catalogue too, so the same real references are sought 
 """
 
 import argparse
+import gc
 import gzip
 import json
+import multiprocessing
 import resource
 import shutil
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
+import msgspec
+
+from pipeline.matching import IndexInUse, match
 from scripts.benchmarks.index_data import generated_files
 from stages.read.document import Entry
 from stages.references.parse import parse_entry
 from stages.references.reference import Reference
+from stages.references.settings import MatchSettings
+from warehouse.due import Basis, Due
 from warehouse.index.folder import Index
-from warehouse.index.search import Searcher
+from warehouse.index.search import Round, Searcher
+from warehouse.index.terms import Sought
 
+CHUNK = 250
 Cited = tuple[Reference, set[str]]
 
 
 def build(dumps: list[Path], index: Path) -> None:
     shutil.rmtree(index, ignore_errors=True)
     command = [sys.executable, "-m", "citesift", "index", "build", *map(str, dumps), "--index", str(index)]
+    command.append("--exhaustive")  # so that a miss is judged in full
     cpu_before, started, peak = _children_cpu(), time.monotonic(), 0
     with subprocess.Popen(command) as process:
         while process.poll() is None:
@@ -51,15 +62,33 @@ def look_up(index: Path, cited: list[Cited]) -> list[float]:
     searcher, times = Searcher(Index(index)), []
     for label in ("first pass", "second pass"):
         cpu, started = time.process_time(), time.monotonic()
-        found = sum(
-            not targets.isdisjoint([record.id for records in searcher.candidates(reference) for record in records])
-            for reference, targets in cited
-        )
+        found = sum(_found(searcher, cited[start : start + CHUNK]) for start in range(0, len(cited), CHUNK))
         times.append((time.monotonic() - started) / len(cited))
         cpu = (time.process_time() - cpu) / len(cited)
         print(f"  {label}: {times[-1] * 1e3:.2f} ms a look-up ({cpu * 1e3:.2f} ms of CPU)")
     print(f"  cited work among the candidates: {found:,} of {sum(bool(targets) for _, targets in cited):,}")
     return times
+
+
+def _found(searcher: Searcher, chunk: list[Cited]) -> int:
+    sought = [Sought(reference) for reference, _ in chunk]
+    rounds = [[{record.id for record in records} for records in searcher.search(round_, sought)] for round_ in Round]
+    return sum(any(targets & ids for ids in found) for (_, targets), *found in zip(chunk, *rounds, strict=True))
+
+
+def matching_seconds(index: Path, cited: list[Cited]) -> float:
+    """A fresh worker's CPU time for each reference: searching until it is settled, judging, and making its row."""
+    today = datetime.now(UTC).date()
+    in_use = IndexInUse(index, "state", exhaustive_until=today)
+    basis = Basis(rules="rules", index_state="state", index_failure="failed", services=None, today=today)
+    encoded = (msgspec.json.encode(reference).decode() for reference, _ in cited)
+    due = [Due._make([str(number), reference, *[None] * 8]) for number, reference in enumerate(encoded)]
+    gc.set_threshold(50_000, 20, 20)  # as in a worker
+    started = time.process_time()
+    for start in range(0, len(due), CHUNK):
+        if failure := match(in_use, basis, MatchSettings(), due[start : start + CHUNK]).failure:
+            raise RuntimeError(failure)
+    return (time.process_time() - started) / len(due)
 
 
 def references(path: Path) -> list[Cited]:
@@ -95,6 +124,9 @@ def main() -> None:
     for name, dumps in (("catalogue", [catalogue]), ("generated-and-catalogue", [*generated, catalogue])):
         build(dumps, options.folder / name)
         times.append(look_up(options.folder / name, cited))
+        with multiprocessing.get_context("spawn").Pool(1) as fresh:
+            seconds = fresh.apply(matching_seconds, (options.folder / name, cited))
+        print(f"  matching: {seconds * 1e3:.2f} ms of CPU a reference")
     first, second = (large / small for small, large in zip(*times, strict=True))
     print(f"Look-ups take {first:.1f} times as long as on the catalogue at first, and then {second:.1f} times.")
 

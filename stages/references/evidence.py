@@ -60,11 +60,14 @@ class Evidence(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc
         return self.index_exhausted or self.services_exhausted
 
     def answer(self, source: str, question: Question) -> Answer | None:
-        return next((a for a in self.answers if a.source == source and a.question == question), None)
+        for answer in self.answers:
+            if answer.source == source and answer.question == question:
+                return answer
+        return None
 
     def including(self, answer: Answer) -> "Evidence":
         """This evidence with a newer answer. A failure never replaces what a source said before."""
         earlier = self.answer(answer.source, answer.question)
         if earlier and earlier.outcome != Outcome.FAILED and answer.outcome == Outcome.FAILED:
             return self
-        return msgspec.structs.replace(self, answers=(*(a for a in self.answers if a is not earlier), answer))
+        return msgspec.structs.replace(self, answers=(*[a for a in self.answers if a is not earlier], answer))

@@ -32,6 +32,8 @@ def identifier_faults(
     cited: Cited, evidence: Evidence, versions: list[Comparison], others: list[Comparison], today: date
 ) -> Iterator[IdentifierFault]:
     reference = cited.reference
+    if not (cited.has_identifier or reference.isbn):
+        return
     impossible = impossible_identifier(reference, today)
     for question, value in cited_identifiers(cited).items():
         true_values = {held for version in versions if (held := _held(version.record, question))}

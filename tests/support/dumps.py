@@ -27,12 +27,15 @@ class InProcess:
     async def __aexit__(self, *_details):
         pass
 
+    def appetite(self):
+        return 1
+
     async def run(self, function, *arguments, seconds):
         return function(*arguments)
 
 
 def built(index, *dumps, exhaustive=False):
-    with patch("pipeline.indexing.loading.Pool", InProcess):
+    with patch("pipeline.indexing.loading.ProcessPool", InProcess):
         return build(dumps, Config(index=str(index)), Progress(), exhaustive=exhaustive)
 
 

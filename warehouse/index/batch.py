@@ -10,7 +10,7 @@ from stages.records.dumps.changes import Change
 from warehouse.index.segment import ROW, ROW_MASK, Array, packed_block
 from warehouse.index.terms import hashes, record_terms
 
-_BLOCK_RECORDS = 8
+_BLOCK_RECORDS = 4  # a search unpacks a whole block for each candidate
 
 
 class Batch(NamedTuple):

@@ -1,6 +1,6 @@
 """The rows that are filed under some terms. Many look-ups share each call of numpy, which costs more than its work."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -31,15 +31,20 @@ class Spans(NamedTuple):
 
 
 def spans_of(segment: Segment, keys: Array, *, ids: bool = False) -> Spans:
-    bounds = np.concatenate([keys, keys | ROW_MASK])
-    places = segment.ids.searchsorted(bounds) if ids else segment.places(bounds)
-    return Spans(places[: len(keys)], places[len(keys) :] - places[: len(keys)])
+    postings = segment.ids if ids else segment.postings
+    places: Callable[[Array], Array] = postings.searchsorted if ids else segment.places
+    starts, counts = places(keys), np.zeros(len(keys), np.intp)
+    if len(postings) and len(held := ((postings.take(starts, mode="clip") & ~ROW_MASK) == keys).nonzero()[0]):
+        counts[held] = places(keys[held] | ROW_MASK) - starts[held]
+    return Spans(starts, counts)
 
 
 def holding(
     segments: Sequence[Segment], queries: Sequence[Sequence[str]], *, most: int, ids: bool = False
 ) -> list[list[Hit] | None]:
     """For each query, all current rows that have any of its terms or `ids`, or None if there are more than `most`."""
+    if not any(queries):
+        return [[] for _ in queries]
     terms = Terms(queries)
     hits: list[dict[Hit, None]] = [{} for _ in queries]
     crowded: set[int] = set()

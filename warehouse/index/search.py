@@ -1,8 +1,7 @@
 """Finding candidate records. Retrieval is loose; the judge is strict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -20,9 +19,11 @@ from warehouse.index.terms import Sought
 _CANDIDATES = 6
 _MORE_FOR_EACH_SOURCE = 2  # which may hold the work again, and its preprint
 _MOST_COPIES = 50
+_ROWS_WORTH_READING_AHEAD = 1_000_000  # a few thousand references touch most of so small an index
+_READ_AT_ONCE = 16  # references whose records are still in the processor's cache when they are compared
 _WATCH = Source.RETRACTION_WATCH.value
 
-_Identifiers = tuple[str | None, str | None]  # a work's DOI and PMID
+Identifiers = tuple[str | None, str | None]  # a work's DOI and PMID
 
 
 class Round(Enum):
@@ -38,37 +39,54 @@ class Searcher:
 
     def __init__(self, index: Index) -> None:
         self.contents, self._segments = index.open_for_search()
-        for segment in self._segments:
-            segment.expect_random_reads()
+        if sum(segment.entry.rows for segment in self._segments) > _ROWS_WORTH_READING_AHEAD:
+            for segment in self._segments:
+                segment.expect_random_reads()
+        ranking.keep_scratch_memory()
         self._index = index
         sources = set(self.contents.sources)
         self._has_notices = _WATCH in sources
         self._limit = _CANDIDATES + _MORE_FOR_EACH_SOURCE * max(0, len(sources - {_WATCH}) - 1)
 
-    def search(self, round_: Round, sought: Sequence[Sought]) -> list[list[Record]]:
-        """One round's candidates for each reference. A hundred at once cost little more than ten one by one."""
-        if round_ is Round.LOOSE:
-            hits = ranking.best(self._segments, [Query((), each.loose()) for each in sought], limit=self._limit)
+    def search(self, round_: Round, sought: Sequence[Sought]) -> Iterator[list[Record]]:
+        """One round's candidates for each reference. Many at once are far cheaper than one by one."""
+        if round_ is Round.IDENTIFIERS:
+            hits = self._exactly([each.identifiers() for each in sought], self._limit)
+        elif round_ is Round.EXACT:
+            hits = self._exactly([each.exact() for each in sought], self._limit, lambda at: sought[at].authors())
         else:
-            hits = self._exactly(sought, round_)
-        return self._with_notices([[r for r in records if r.source != _WATCH] for records in self._records(hits)])
+            hits = ranking.best(self._segments, [Query((), each.loose()) for each in sought], limit=self._limit)
+        for start in range(0, len(hits), _READ_AT_ONCE):
+            yield from self._with_notices(self._records(hits[start : start + _READ_AT_ONCE]))
 
     def candidates(self, reference: Reference) -> Iterator[list[Record]]:
         """One reference's candidates, in each round for which it has terms."""
         sought = Sought(reference)
         for round_, terms_of in zip(Round, (sought.identifiers, sought.exact, sought.loose), strict=True):
             if terms_of():
-                yield self.search(round_, [sought])[0]
+                yield from self.search(round_, [sought])
 
     def notices(self, doi: str | None, pmid: str | None) -> tuple[Notice, ...]:
         """Every notice that any source holds on a work. Both identifiers are in their normal form."""
-        copies = self._copies(doi, pmid)
-        if not doi and (doi := next((record.doi for record in copies if record.doi), None)):
-            copies = self._copies(doi, pmid)
+        return self.notices_of_each([(doi, pmid)])[0]
+
+    def notices_of_each(self, works: Sequence[Identifiers]) -> list[tuple[Notice, ...]]:
+        copies = self._copies(works)
         # A copy may know the other identifier, under which alone a notice was filed.
-        names = {(doi, pmid), *((record.doi, record.pmid) for record in copies)}
-        watched = chain.from_iterable(self._watched(sorted(names, key=str)).values())
-        return distinct([*(notice for record in copies for notice in record.notices), *watched])
+        works = [
+            (doi or next((record.doi for record in copies[doi, pmid] if record.doi), None), pmid) for doi, pmid in works
+        ]
+        copies |= self._copies([work for work in works if work not in copies])
+        names = {work: {work, *((record.doi, record.pmid) for record in copies[work])} for work in works}
+        watched = self._watched(list(set().union(*names.values())))
+
+        def of(work: Identifiers) -> Iterator[Notice]:
+            for record in copies[work]:
+                yield from record.notices
+            for name in sorted(names[work], key=str):
+                yield from watched.get(name, ())
+
+        return [distinct(of(work)) for work in works]
 
     def by_id(self, record_id: str) -> list[Record]:
         """Several catalogues may each hold an id, so it may give several records."""
@@ -76,26 +94,25 @@ class Searcher:
         records = [record for record in self._records([hits[:_MOST_COPIES]])[0] if record.id == record_id]
         return self._with_notices([records])[0]
 
-    def _exactly(self, sought: Sequence[Sought], round_: Round) -> list[list[Hit]]:
-        """Only where too many rows have one of the terms must they be ranked: namesakes, by their authors."""
-        required = [each.exact() if round_ is Round.EXACT else each.identifiers() for each in sought]
-        few = holding(self._segments, required, most=self._limit)
-        crowded = [
-            Query(required[at], sought[at].authors() if round_ is Round.EXACT else ())
-            for at, hits in enumerate(few)
-            if hits is None
-        ]
-        ranked = iter(ranking.best(self._segments, crowded, limit=self._limit))
+    def _exactly(
+        self, required: Sequence[list[str]], limit: int, wanted: Callable[[int], list[str]] = lambda _: []
+    ) -> list[list[Hit]]:
+        """The rows that have a required term. Only where they are too many are they ranked, with the wanted ones."""
+        few = holding(self._segments, required, most=limit)
+        crowded = [Query(required[at], wanted(at)) for at, hits in enumerate(few) if hits is None]
+        ranked = iter(ranking.best(self._segments, crowded, limit=limit))
         return [next(ranked) if hits is None else hits for hits in few]
 
-    def _copies(self, doi: str | None, pmid: str | None) -> list[Record]:
+    def _copies(self, works: Sequence[Identifiers]) -> dict[Identifiers, list[Record]]:
         """The abstracts of a meeting may share one DOI, and then only the PMID tells them apart."""
-        identifiers = terms.identifier_terms(doi, pmid, None)
-        if (hits := holding(self._segments, [identifiers], most=_MOST_COPIES)[0]) is None:
-            (hits,) = ranking.best(self._segments, [Query(identifiers, ())], limit=_MOST_COPIES)
-        return [r for r in self._records([hits])[0] if (r.pmid == pmid if pmid and r.pmid else doi and r.doi == doi)]
+        hits = self._exactly([terms.identifier_terms(doi, pmid, None) for doi, pmid in works], _MOST_COPIES)
+        return {
+            (doi, pmid): [r for r in records if (r.pmid == pmid if pmid and r.pmid else doi and r.doi == doi)]
+            for (doi, pmid), records in zip(works, self._records(hits), strict=True)
+        }
 
     def _with_notices(self, lists: list[list[Record]]) -> list[list[Record]]:
+        """The works among the records, each with its notices."""
         if not self._has_notices:
             return lists
         watched = self._watched(list({(record.doi, record.pmid) for records in lists for record in records}))
@@ -104,9 +121,9 @@ class Searcher:
             notices = watched[record.doi, record.pmid]
             return replace(record, notices=distinct([*record.notices, *notices])) if notices else record
 
-        return [list(map(noted, records)) for records in lists]
+        return [[noted(record) for record in records if record.source != _WATCH] for records in lists]
 
-    def _watched(self, works: Sequence[_Identifiers]) -> dict[_Identifiers, list[Notice]]:
+    def _watched(self, works: Sequence[Identifiers]) -> dict[Identifiers, list[Notice]]:
         """The notices of Retraction Watch, which are joined to works only now, so the order of loading is free."""
         if not self._has_notices:
             return {}

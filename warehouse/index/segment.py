@@ -47,7 +47,6 @@ _FEW_VALUES = 24
 _LZ4 = pa.Codec("lz4_raw")
 _ZSTD = pa.Codec("zstd", compression_level=1)
 _ZSTD_MARK = b"\x28\xb5\x2f\xfd"  # no LZ4 block can start so
-_LARGE_BLOCK_BYTES = 2 * PAGE_BYTES
 _split_block = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 _decode_record = msgspec.msgpack.Decoder(Record | None).decode
 
@@ -81,7 +80,7 @@ class SegmentEntry(msgspec.Struct, frozen=True, kw_only=True):
 def packed_block(records: list[Any]) -> bytes:
     """LZ4 unpacks ten times as fast. Where abstracts make a block large, the pages that Zstandard saves count more."""
     plain = msgspec.msgpack.encode(records)
-    packed = (_ZSTD if len(plain) > _LARGE_BLOCK_BYTES else _LZ4).compress(plain, asbytes=True)
+    packed = (_ZSTD if len(plain) > PAGE_BYTES else _LZ4).compress(plain, asbytes=True)
     return _BLOCK_HEADER.pack(len(packed), len(plain), zlib.crc32(packed)) + packed
 
 

@@ -16,14 +16,13 @@ from stages.records.dumps.formats import Source
 from stages.records.record import Record
 from stages.references.identifiers import arxiv_id_of_doi
 from stages.references.reference import Reference
-from stages.text import fold
+from stages.text import words
 from warehouse.index.segment import Array
 
 _COMMON = frozenset({"a", "an", "the", "and", "of", "in", "on", "for", "to", "with", "by", "from", "at", "as", "via"})
 _SUBTITLE = re.compile(r"[:?.] | [-–—] ")
 _NUMBER = re.compile(r"0*([0-9]{1,12})")
 _IDENTIFIERS = re.compile(r"https?://\S+|1(?<!\w1)0\.\d{4,9}/\S+")
-_SPACE_OUT = bytes(byte if chr(byte) in "abcdefghijklmnopqrstuvwxyz0123456789" else 32 for byte in range(256))
 _MOST_PAIRS = 60
 _TITLE_CHARS = 1500
 _WATCH = Source.RETRACTION_WATCH.value
@@ -97,12 +96,8 @@ class Sought:
         return _place_terms(_surnames(reference.authors[:1]), years, reference.volume, reference.pages)
 
 
-def _words(text: str) -> list[str]:
-    return fold(text).encode("ascii", "replace").translate(_SPACE_OUT).decode().split()
-
-
 def _title_words(title: str) -> list[str]:
-    return [word.rstrip("s") or word for word in _words(title[:_TITLE_CHARS]) if word not in _COMMON]
+    return [word.rstrip("s") or word for word in words(title[:_TITLE_CHARS]) if word not in _COMMON]
 
 
 def _title_keys(title: str, title_words: list[str]) -> list[str]:
@@ -124,7 +119,7 @@ def _surnames(names: Sequence[Name]) -> list[str]:
         family = name.family
         if family.isascii() and family.isalpha():
             surnames.append(family[:20].lower())
-        elif parts := _words(family):
+        elif parts := words(family):
             surnames.append(parts[-1][:20])
     return surnames
 

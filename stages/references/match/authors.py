@@ -41,6 +41,7 @@ class Person(Struct, frozen=True, gc=False):
     name: Name
     family: str  # letters only, without particles
     family_words: tuple[str, ...]
+    double: bool  # it has several of those
     given: tuple[str, ...]  # a word or an initial each
     human: bool  # rather than a group, or a scrap that was parsed as a name
     every_word: tuple[str, ...]  # of the whole name, for names split in the wrong place
@@ -76,7 +77,7 @@ def person(name: Name) -> Person:
     )
     if PARTICLES.issuperset(given):  # the start of a surname, parsed as a given name
         given = ()
-    return Person(name, "".join(family), family, given, human, every, letters)
+    return Person(name, "".join(family), family, len(family) > 1, given, human, every, letters)
 
 
 @lru_cache(maxsize=20_000)
@@ -137,12 +138,11 @@ def _place(cited: Person, found: list[Person], hint: int) -> int | None:
     if hint < len(found) and _same_in_place(cited, found[hint]):
         return hint
     family, initial, ending = cited.family, cited.family[0], cited.family[-2:]
-    double = len(cited.family_words) > 1
     for place, other in enumerate(found):
         theirs = other.family
         # Every stranger meets every author, so most must be passed over without a call.
         alike = theirs[0] == initial or theirs[-2:] == ending or family in other.letters or theirs in cited.letters
-        if (alike or double or len(other.family_words) > 1) and _same_person(cited, other, same_place=False):
+        if (alike or cited.double or other.double) and _same_person(cited, other, same_place=False):
             return place
     return None
 
@@ -154,7 +154,8 @@ def _same_in_place(a: Person, b: Person) -> bool:
 def _same_person(a: Person, b: Person, *, same_place: bool) -> bool:
     if a.family == b.family:
         return _given_names_fit(a.given, b.given, lenient=same_place)
-    if _regrouped(a, b) or _regrouped(b, a) or (same_place and _swapped(a, b)):
+    overlap = a.family in b.letters or b.family in a.letters or a.double or b.double
+    if (overlap and (_regrouped(a, b) or _regrouped(b, a))) or (same_place and _swapped(a, b)):
         return True
     if a.family[0] != b.family[0] and a.family[-2:] != b.family[-2:]:
         return False
@@ -163,12 +164,17 @@ def _same_person(a: Person, b: Person, *, same_place: bool) -> bool:
 
 def _regrouped(a: Person, b: Person) -> bool:
     """Family name first, a double surname cut in two, or a particle glued on."""
-    if len(a.family) < 2 or (a.family not in b.letters and len(a.family_words) == 1):
-        return False
-    if not _has_run(b, a.family) and not any(_has_run(b, word) for word in a.family_words if len(word) > 3):
+    if len(a.family) < 2 or not _holds_surname(b, a):
         return False
     initials = {word[0] for word in (*b.given, *b.family_words) if word != a.family}
     return not a.given or not initials or any(word[0] in initials for word in a.given)
+
+
+def _holds_surname(holder: Person, one: Person) -> bool:
+    for word in one.family_words:
+        if len(word) > 3 and word in holder.letters and _has_run(holder, word):
+            return True
+    return _has_run(holder, one.family)
 
 
 def _has_run(one: Person, letters: str) -> bool:
@@ -181,7 +187,7 @@ def _has_run(one: Person, letters: str) -> bool:
 
 def _swapped(a: Person, b: Person) -> bool:
     """Given and family names taken for each other and then cut to initials, as in "Heng L" for "Li H"."""
-    return bool(a.given and b.given) and (a.given[-1], b.given[0]) == (b.family[0], a.family[0])
+    return bool(a.given and b.given) and a.given[-1] == b.family[0] and b.given[0] == a.family[0]
 
 
 def _family_names_fit(a: Person, b: Person, *, lenient: bool) -> bool:

@@ -43,6 +43,10 @@ class Cited:
         return first_number(self.reference.pages)
 
     @lazy
+    def page_digits(self) -> str:
+        return "" if self.page is None else str(self.page)
+
+    @lazy
     def as_preprint(self) -> bool:
         """The preprint is what was cited, rather than a venue."""
         if self.venue and not self.venue.vague:

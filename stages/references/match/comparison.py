@@ -61,10 +61,11 @@ def could_matter(cited: Cited, record: Record) -> bool:
     """False for a record that has plainly nothing to do with the reference, as most search hits have not."""
     if record.title == cited.reference.title or _bears_identifier(cited, record):
         return True
-    if record.pages and _page(cited, record) and _volume(cited, record) is not False:
+    may_be_there = record.pages and cited.page_digits in record.pages
+    if may_be_there and _page(cited, record) and _volume(cited, record) is not False:
         return True
-    first_two = record.authors[:2]
-    if first_two and _names(cited, first_two[0]) and _names(cited, first_two[-1]):
+    names = record.authors
+    if names and _names(cited, names[0]) and (len(names) == 1 or _names(cited, names[1])):
         return True
     if _shares_words(cited, record.title):
         return True
@@ -86,9 +87,12 @@ def _shares_words(cited: Cited, title: str) -> bool:
     found = words(title)
     if cited.title and fuzz.ratio(cited.title.letters, "".join(found)) >= 70:
         return True  # whatever extraction did to the spaces
-    telling = [word for word in found if len(word) > 3]
-    shared = sum(map(cited.printed.words.__contains__, telling))
-    return shared >= 0.6 * len(telling) or (cited.title is not None and shared >= 0.6 * cited.telling_terms)
+    printed, telling, shared = cited.printed.words, 0, 0
+    for word in found:
+        if len(word) > 3:
+            telling += 1
+            shared += word in printed
+    return shared >= 0.6 * telling or (cited.title is not None and shared >= 0.6 * cited.telling_terms)
 
 
 def _bears_identifier(cited: Cited, record: Record) -> bool:
@@ -131,7 +135,8 @@ def _title_is_venue_of(cited: Cited, record: Record) -> bool:
         return True
     if cited.reference.tagged or not cited.title or not record.venues:
         return False
-    return cited.title.letters in titles.prepare(record.venues[0]).letters
+    venue, letters = record.venues[0], cited.title.letters
+    return (len(letters) <= len(venue) or not venue.isascii()) and letters in titles.prepare(venue).letters
 
 
 def _printed_as_title(cited: Cited, title: titles.Title, parsed: Likeness) -> bool:

@@ -21,7 +21,8 @@ _NUMBERS = {
     for number, name in enumerate(names, 1)
 }
 _SYNONYMS = _NUMBERS | {"versus": "vs", "towards": "toward", "amongst": "among", "upon": "on", "which": "that"}
-_BRITISH = re.compile(r"(?<=[iy])s(?=e[ds]?$|ing$|ation|er)|(?<=..o)u(?=r)|[ao](?=e[a-z]{2})|(?<=l)l")
+# Where each branch starts with a letter, `re` skips to those letters.
+_BRITISH = re.compile(r"s(?<=[iy]s)(?=e[ds]?$|ing$|ation|er)|u(?<=..ou)(?=r)|a(?=e[a-z]{2})|o(?=e[a-z]{2})|l(?<=ll)")
 _OPPOSITES = (("inter", "intra"), ("micro", "macro"), ("hypo", "hyper"), ("ex", "en"), ("in", "im"))
 _NOTICE = re.compile(
     r"^\W*(?:retracted(?: article)?|withdrawn|temporary removal|reprint of|erratum(?: to| for)?|corrigendum(?: to)?"
@@ -62,8 +63,8 @@ class Title:
     def parts(self) -> list[tuple[str, ...]]:
         """What is left without a subtitle, a heading or an aside."""
         title, parts = self._text, []
-        if _MAY_HAVE_SUBTITLE.search(title):
-            for cut in list(_SUBTITLE.finditer(title))[:4]:
+        if mark := _MAY_HAVE_SUBTITLE.search(title):
+            for cut in list(_SUBTITLE.finditer(title, len(title[: mark.start()].rstrip())))[:4]:
                 parts.append(terms(title[: cut.start()]))
                 if len(tail := terms(title[cut.end() :])) >= 4:
                     parts.append(tail)
@@ -120,9 +121,10 @@ def compare(cited: Title, found: Title, threshold: float) -> tuple[Likeness, flo
     return (Likeness.CHANGED if closest >= threshold else Likeness.OTHER), closest
 
 
-def changed_words(cited: Title, found: Title) -> int:
-    """How many words were swapped, added or dropped."""
-    return sum(max(len(a), len(b)) for a, b in _differences(cited.terms, found.terms) if not _slip(a, b))
+def one_word_apart(cited: Title, found: Title) -> bool:
+    """Whether exactly one word was swapped, added or dropped."""
+    changes = (max(len(a), len(b)) for a, b in _differences(cited.terms, found.terms) if not _slip(a, b))
+    return next(changes, 0) == 1 and not any(changes)
 
 
 def _similarity(a: tuple[str, ...], b: tuple[str, ...]) -> float:

@@ -12,6 +12,7 @@ from stages.references.match.titles import Likeness
 from stages.references.reference import INDEXED_KINDS
 
 _KEPT = 4
+_RECORD = attrgetter("record")
 _BY_ID = attrgetter("record.id", "record.source")
 _BY_RANK = attrgetter("rank")
 
@@ -36,8 +37,10 @@ class Sieve:
         return works, others
 
     def shortlist(self, records: Iterable[Record]) -> tuple[Record, ...]:
-        """The few candidates that are worth storing, best first."""
+        """The few candidates that are worth storing, the work's own first."""
         works, others = self.sift(records)
+        if len(works) + len(others) <= _KEPT:  # ranking would need every field compared
+            return tuple(map(_RECORD, works + others))
         relevant = ranked(works) + ranked(others)
         return tuple([c.record for place, c in enumerate(relevant) if place < _KEPT or c.identified])
 
@@ -130,6 +133,6 @@ def _is_retitled_work(cited: Cited, c: Comparison) -> bool:
 
 def _one_word_apart(cited: Cited, c: Comparison) -> bool:
     """In a short title, one swapped word is enough to fall below the threshold of similarity."""
-    if not cited.title or len(cited.title.terms) < 3 or c.year is False or c.venue is False:
+    if not cited.title or len(cited.title.terms) < 3 or c.year is False:
         return False
-    return titles.changed_words(cited.title, titles.prepare(c.record.title)) == 1
+    return titles.one_word_apart(cited.title, titles.prepare(c.record.title)) and c.venue is not False

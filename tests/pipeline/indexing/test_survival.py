@@ -170,7 +170,7 @@ def test_damage_is_an_error_and_never_a_miss(tmp_path, harm):
 
 
 def test_info_and_the_exit_status(tmp_path, monkeypatch):
-    monkeypatch.setattr("pipeline.indexing.loading.Pool", InProcess)
+    monkeypatch.setattr("pipeline.indexing.loading.ProcessPool", InProcess)
     write(tmp_path / "dumps/whole", works([1, 2], "T"))
     write(tmp_path / "dumps/cut", works([3, 4], "T")[:-9])
     where = ["--index", str(tmp_path / "index")]

@@ -112,6 +112,8 @@ def test_notices_reach_the_work_whichever_comes_first(tmp_path, index, load, wat
     assert found.notices("10.1000/b", None) == beta.notices
     assert standing_notice(found.notices("10.1000/c", None)).kind == "reinstatement"
     assert found.notices("10.1000/n2", None) == found.notices("10.1000/b", "23") == found.notices(None, None) == ()
+    works = [("10.1000/b", None), (None, None), ("10.1000/a", None), ("10.1000/b", "23"), ("10.1000/b", None)]
+    assert found.notices_of_each(works) == [beta.notices, (), alpha.notices, (), beta.notices]
     assert summary(index)["retraction_watch"]["skipped"] == 1
 
 

@@ -58,6 +58,16 @@ def test_updates_and_merges_agree_with_a_dictionary(tmp_path, monkeypatch, seed)
             assert segment.places(some).tolist() == segment.postings.searchsorted(some).tolist()
 
 
+@pytest.mark.parametrize(("abstract", "in_zstandard"), [("Short.", False), ("Long enough. " * 400, True)])
+def test_a_record_comes_back_from_either_kind_of_block(tmp_path, abstract, in_zstandard):
+    index, record = Index(tmp_path), Record(id="a", source="crossref", title="A title", abstract=abstract)
+    with index.writing(private=False), Writer(index) as writer:
+        file(writer, "a", [Change("a", record)])
+    (segment,) = index.open()[1]
+    assert segment.block(0)[12:].startswith(b"\x28\xb5\x2f\xfd") == in_zstandard
+    assert segment.record(0) == record
+
+
 def test_a_merge_does_not_pass_damage_on(tmp_path):
     index = Index(tmp_path)
     with index.writing(private=False), Writer(index) as writer:

@@ -1,0 +1,77 @@
+import msgspec
+import pytest
+
+from pipeline import index_notices, matching, resolution
+from pipeline.config import Config
+from stages.read.document import Entry
+from stages.references.parse import parse_entry
+from stages.references.settings import MatchSettings
+from tests.support.works import DEEP_LEARNING, RESNET, SLEEP, TODAY
+from tests.warehouse.index.test_search import searcher_of
+from warehouse.due import Basis, Due
+from warehouse.index.folder import Index
+
+BASIS = Basis(rules="rules", index_state="state", index_failure="failed", services=None, today=TODAY)
+VERDICTS = {
+    "LeCun Y, Bengio Y, Hinton G. Deep learning. Nature. 2015;521:436-444. doi:10.1038/nature14539": "RESOLVED",
+    "Born J, Rasch B. Naps and the memory of shift workers. Sleep. 1999;3:4-9.": "UNCHECKED",
+    "Saper CB. Hypothalamic regulation of sleep and circadian rhythms. Nature. 2005;437:1257-63.": "RESOLVED",
+    "Saper CB. Hypothalamic control of sleep and circadian rhythms. Nature. 2005;437:1257-63.": "MISMATCHED_TITLE",
+    "He K, Zhang X, Ren S, Sun J. Deep residual lerning for image recognition. In: CVPR; 2016.": "RESOLVED",
+}
+CHUNK = [Due(raw, msgspec.json.encode(parse_entry(Entry(raw))).decode(), *[None] * 8) for raw in VERDICTS]
+
+
+@pytest.fixture
+def index(tmp_path):
+    searcher_of(tmp_path, [SLEEP, RESNET], [DEEP_LEARNING])
+    return matching.IndexInUse(tmp_path, "state", None)
+
+
+def rows_of(index, chunk):
+    rows, failure = matching.match(index, BASIS, MatchSettings(), chunk)
+    assert len(rows) == len(chunk)
+    return {row["ref_key"]: row for row in rows.to_pylist()}, failure
+
+
+def test_a_reference_gets_the_same_row_alone_as_in_a_chunk(index):
+    rows, failure = rows_of(index, CHUNK)
+    assert failure is None
+    assert {raw: row["verdict"] for raw, row in rows.items()} == VERDICTS
+    for due in CHUNK:
+        assert rows_of(index, [due])[0] == {due.ref_key: rows[due.ref_key]}
+
+
+def test_a_fault_on_one_reference_costs_only_that_one(index, monkeypatch):
+    expected, _ = rows_of(index, CHUNK)
+    loose = matching.Sought.loose
+
+    def faulty(sought):
+        if "shift_worker" in (found := loose(sought)):
+            raise ValueError("a fault")
+        return found
+
+    monkeypatch.setattr(matching.Sought, "loose", faulty)
+    rows, failure = rows_of(index, CHUNK)
+    unlucky = rows.pop(CHUNK[1].ref_key)
+    assert "a fault" in failure
+    assert (unlucky["failed"], unlucky["index_state"], unlucky["suspect"]) == (["index"], "failed", False)
+    assert rows == {raw: row for raw, row in expected.items() if raw != CHUNK[1].ref_key}
+
+
+def test_a_reference_that_is_found_at_once_is_judged_once(index, monkeypatch):
+    judged, judge_with = [], resolution.judge_with
+    monkeypatch.setattr(resolution, "judge_with", lambda *given: judged.append(given) or judge_with(*given))
+    rows_of(index, CHUNK[:1])
+    assert len(judged) == 1
+
+
+def test_notices_are_taken_chunk_after_chunk_from_one_opening_of_the_index(index, monkeypatch):
+    rows, _ = rows_of(index, CHUNK)
+    stored = [due._replace(evidence=rows[due.ref_key]["evidence"]) for due in CHUNK]
+    matching.searcher_of.cache_clear()
+    opened, open_for_search = [], Index.open_for_search
+    monkeypatch.setattr(Index, "open_for_search", lambda self: opened.append(self) or open_for_search(self))
+    for due in stored:
+        index_notices.rows(index, BASIS, Config(), [due])
+    assert len(opened) == 1
