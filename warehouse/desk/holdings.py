@@ -70,7 +70,7 @@ class Holdings(NamedTuple):
     edition: str
     database: Database
     queue: Queue
-    index_gap: str
+    index_has_gaps: bool
 
 
 def edition_of(warehouse: Warehouse, measures: Sequence[str] | None) -> str:
@@ -90,7 +90,7 @@ def take(warehouse: Warehouse, measures: Sequence[str] | None, *, gently: bool =
             if edition == edition_of(warehouse, measures):  # else its files were pruned as we read them
                 raise
         else:
-            return Holdings(edition, database, Queue(database), gap)
+            return Holdings(edition, database, Queue(database), bool(gap))
     raise StorageError(
         f"{warehouse.shown} changes faster than the desk can read it. Try again when the scan has ended."
     )

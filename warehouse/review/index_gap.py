@@ -18,5 +18,5 @@ def index_gap(database: Database) -> str:
     return (
         f"{percent(share, 0)} of all references are suspect on the word of a local index that was declared exhaustive. "
         "So large a share most likely shows gaps in the index, and not invention. "
-        "Scan again online, or with an index built without --exhaustive."
+        "Build the index without that declaration, and scan again."
     )

@@ -18,7 +18,7 @@ def test_the_report_the_desk_and_the_sender_of_a_dossier_are_warned(tmp_path, ca
     assert warning not in dossier_html(Warehouse(store), "d1")
     assert warning in caplog.text
     with open_desk(store) as desk:
-        assert warning in desk.words(desk.cases()[0])
+        assert "the local index most likely has gaps" in desk.words(desk.cases()[0])
 
 
 @pytest.mark.parametrize(
