@@ -49,7 +49,7 @@ class _WeighedTerms(Terms):
 
 
 def keep_scratch_memory() -> None:
-    """Stop glibc handing back each batch's arrays, whose pages would be faulted in anew, at a fifth of a search's cost.
+    """Stop glibc handing back each batch's arrays, whose pages the next batch would have to fault in again.
 
     It keeps twice as much as the largest block that it has freed: see "dynamic mmap threshold" in mallopt(3).
     """

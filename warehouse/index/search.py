@@ -45,7 +45,7 @@ class Searcher:
         ranking.keep_scratch_memory()
         self._index = index
         sources = set(self.contents.sources)
-        self._has_notices = _WATCH in sources
+        self._with_watch = [segment for segment in self._segments if _WATCH in segment.entry.records]
         self._limit = _CANDIDATES + _MORE_FOR_EACH_SOURCE * max(0, len(sources - {_WATCH}) - 1)
 
     def search(self, round_: Round, sought: Sequence[Sought]) -> Iterator[list[Record]]:
@@ -113,7 +113,7 @@ class Searcher:
 
     def _with_notices(self, lists: list[list[Record]]) -> list[list[Record]]:
         """The works among the records, each with its notices."""
-        if not self._has_notices:
+        if not self._with_watch:
             return lists
         watched = self._watched(list({(record.doi, record.pmid) for records in lists for record in records}))
 
@@ -125,9 +125,9 @@ class Searcher:
 
     def _watched(self, works: Sequence[Identifiers]) -> dict[Identifiers, list[Notice]]:
         """The notices of Retraction Watch, which are joined to works only now, so the order of loading is free."""
-        if not self._has_notices:
+        if not self._with_watch:
             return {}
-        hits = holding(self._segments, [terms.notice_terms(*work) for work in works], most=MAX_ROWS)
+        hits = holding(self._with_watch, [terms.notice_terms(*work) for work in works], most=MAX_ROWS)
         return {
             (doi, pmid): [
                 notice

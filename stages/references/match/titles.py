@@ -31,7 +31,7 @@ _NOTICE = re.compile(
 )
 _ARTICLE_NUMBER = re.compile(r"^[IVXLC]{2,7}\.? ?[-–—.] ?(?=[A-Z][a-z])")  # old journals number their articles
 _SUBTITLE = re.compile(r"\s*[:;]\s*|\s+[-–—]+\s+|--|[–—](?=[A-Za-z]{1,3} )|—|(?<=\w\w)[.?!]\s+")
-_MAY_HAVE_SUBTITLE = re.compile(r"[:;–—.?!-](?<!\w-(?=\w))")  # ten times as quick to seek
+_MAY_HAVE_SUBTITLE = re.compile(r"[:;–—.?!-](?<!\w-(?=\w))")  # far quicker to seek
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _GREEK = re.compile("alpha|beta|gamma|delta|epsilon|kappa|lambda|sigma|theta|omega|mu|infty|infinity|ell|times")
 _GENUS_A = re.compile(r"\bA\.\s*(?=[a-z]{3})")  # as in A. thaliana, where it is no article

@@ -12,7 +12,7 @@ from stages.references.match.titles import Likeness
 from stages.references.reference import INDEXED_KINDS
 
 _KEPT = 4
-_RECORD = attrgetter("record")
+_IDENTIFIED = attrgetter("identified")
 _BY_ID = attrgetter("record.id", "record.source")
 _BY_RANK = attrgetter("rank")
 
@@ -39,9 +39,9 @@ class Sieve:
     def shortlist(self, records: Iterable[Record]) -> tuple[Record, ...]:
         """The few candidates that are worth storing, the work's own first."""
         works, others = self.sift(records)
-        if len(works) + len(others) <= _KEPT:  # ranking would need every field compared
-            return tuple(map(_RECORD, works + others))
-        relevant = ranked(works) + ranked(others)
+        # Ranking compares every field, so the others are ranked only where some must go, or an identifier is at stake.
+        must_rank = len(works) + len(others) > _KEPT or any(map(_IDENTIFIED, others))
+        relevant = ranked(works) + (ranked(others) if must_rank else others)
         return tuple([c.record for place, c in enumerate(relevant) if place < _KEPT or c.identified])
 
     def _compare(self, record: Record) -> tuple[Record, Comparison | None, bool]:
