@@ -32,6 +32,7 @@ from citesift.commands import (
     sources,
     status,
     train_words,
+    verify,
 )
 from citesift.exit_status import ExitStatus
 from citesift.terminal.messages import say, show_warnings
@@ -67,6 +68,7 @@ COMMANDS = (
     pin.pin,
     forget.forget,
     compact.compact,
+    verify.verify,
     doctor.doctor,
     init.init,
     demo.demo,

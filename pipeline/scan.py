@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,7 @@ from pipeline import versions
 from pipeline.barring import without_barred_sources
 from pipeline.claims.stage import Claiming
 from pipeline.config import Config, with_absolute_paths
+from pipeline.index_health import without_damaged_index
 from pipeline.pool import Pool
 from pipeline.process_pool import ProcessPool
 from pipeline.progress import Progress
@@ -29,10 +30,12 @@ from pipeline.scan_plan import ScanPlan, plan_scan
 from pipeline.stage import in_thread, interruptibly, until
 from pipeline.summary import ScanSummary
 from stages.errors import StorageError
+from stages.references.evidence import INDEX
 from warehouse import metadata, runs, snapshot
 from warehouse.bars import Bars
 from warehouse.compaction import compact_if_worthwhile
-from warehouse.errors import storage_errors
+from warehouse.damage.repair import Repair
+from warehouse.errors import DamagedError, may_be_damage, storage_errors
 from warehouse.folder import Warehouse
 from warehouse.pulls import record_pulls
 
@@ -56,24 +59,65 @@ def scan(
 ) -> ScanSummary:
     """Ctrl-C and `max_seconds` stop the run cleanly, and the summary says so."""
     config = with_absolute_paths(config) if config.scheduler else config
+    exclude = [*exclude, *map(Path, filter(None, [config.index]))]
+    config, index_damage = without_damaged_index(config)
     plan = plan_scan(sources, config, exclude, period or Period())
     warehouse = Warehouse(Path(config.warehouse))
-    with storage_errors(), warehouse.writing(private=config.storage.private):
-        plan = without_barred_sources(plan, Bars(warehouse))
-        if config.sample:
-            require_own_warehouse(warehouse, plan)
-        if plan.sidecar:
-            plan.sidecar.keep_in(warehouse)
-        plan.exclude.extend(metadata.kept_tables(warehouse))
-        return interruptibly(lambda stop: _Run(plan, warehouse, config, progress, stop).to_the_end(max_seconds))
+    repair, clock = Repair(warehouse), _Clock(max_seconds)
+    down = {INDEX: index_damage} if index_damage else {}
+
+    def attempt() -> ScanSummary:
+        with storage_errors(), warehouse.writing(private=config.storage.private, first=repair.mend_log):
+            repair.mend_the_rest(keep=config.storage.snapshots, triage=config.triage)
+            ready = _prepared(plan, warehouse, config)
+            summary = interruptibly(
+                lambda stop: _Run(ready, warehouse, config, progress, stop, clock, down).to_the_end(repair.reported)
+            )
+            unread = repair.still_unread()
+            return replace(summary, failed=summary.failed + len(unread), failures=summary.failures + unread[:10])
+
+    try:
+        return attempt()
+    except DamagedError:  # it is on note by now, with any other damage
+        if clock.was_interrupted:
+            raise
+    return attempt()
+
+
+def _prepared(plan: ScanPlan, warehouse: Warehouse, config: Config) -> ScanPlan:
+    plan = without_barred_sources(plan, Bars(warehouse))
+    if config.sample:
+        require_own_warehouse(warehouse, plan)
+    if plan.sidecar:
+        plan.sidecar.keep_in(warehouse)
+    return replace(plan, exclude=[*plan.exclude, *metadata.kept_tables(warehouse)])
+
+
+class _Clock:
+    """It runs on when a scan starts again after meeting damage."""
+
+    def __init__(self, max_seconds: float | None) -> None:
+        self.max_seconds, self._started = max_seconds, time.monotonic()
+        self.was_interrupted = False
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._started
 
 
 class _Run:
     def __init__(
-        self, plan: ScanPlan, warehouse: Warehouse, config: Config, progress: Progress, stop: threading.Event
+        self,
+        plan: ScanPlan,
+        warehouse: Warehouse,
+        config: Config,
+        progress: Progress,
+        stop: threading.Event,
+        clock: _Clock,
+        services_down: dict[str, str],
     ) -> None:
         self._plan, self._warehouse, self._config, self._progress, self._stop = plan, warehouse, config, progress, stop
-        self._started, self._clock = datetime.now(UTC), time.monotonic()
+        self._started, self._clock = datetime.now(UTC), clock
         self._today = self._started.date()
         self._meter = progress.meter("Reading", "documents")
         self._corpora = Corpora(plan.remotes, plan.period, warehouse)
@@ -82,33 +126,40 @@ class _Run:
         self._claiming = Claiming(warehouse, config, plan.index, self._today)
         self._sample = Sample(plan, config, self._corpora.ledger, stop) if config.sample else None
         self._requests: dict[str, int] = {}
-        self._services_down: dict[str, str] = {}
+        self._services_down = dict(services_down)
         self._out_of_time = False
 
-    def to_the_end(self, max_seconds: float | None) -> ScanSummary:
-        asyncio.run(self._within(max_seconds))
-        self._compact()
-        if interrupted := self._stop.is_set() and not self._out_of_time:
-            logger.warning("Stopping. What is done so far is being saved.")
-        return self._conclude(finished=not interrupted)
+    def to_the_end(self, reported: int) -> ScanSummary:
+        """`reported` is the last run whose suspects anyone was told of."""
+        try:
+            asyncio.run(self._in_time(reported))
+            self._compact()
+            if interrupted := self._is_interrupted():
+                logger.warning("Stopping. What is done so far is being saved.")
+            return self._conclude(finished=not interrupted)
+        finally:
+            self._clock.was_interrupted = self._is_interrupted()
 
-    async def _within(self, max_seconds: float | None) -> None:
+    def _is_interrupted(self) -> bool:
+        return self._stop.is_set() and not self._out_of_time
+
+    async def _in_time(self, reported: int) -> None:
         def run_out() -> None:
             self._out_of_time = not self._stop.is_set()
             self._stop.set()
 
-        if max_seconds is not None:
-            asyncio.get_running_loop().call_later(max_seconds - (time.monotonic() - self._clock), run_out)
-        await until(self._stop, self._stages())
+        if self._clock.max_seconds is not None:
+            asyncio.get_running_loop().call_later(self._clock.max_seconds - self._clock.seconds, run_out)
+        await until(self._stop, self._stages(reported))
 
-    async def _publish_until_done(self, last_stage: "asyncio.Task[None]") -> None:
+    async def _publish_until_done(self, last_stage: "asyncio.Task[None]", reported: int) -> None:
         pause: float = PUBLISH_SECONDS
         while not await has_ended(last_stage, pause):
             started = time.monotonic()
-            await in_thread(self._publish)
+            await in_thread(lambda: self._publish(reported=reported))
             pause = max(PUBLISH_SECONDS, _PAUSE_OVER_PUBLISHING * (time.monotonic() - started))
 
-    async def _stages(self) -> None:
+    async def _stages(self, reported: int) -> None:
         pulls = bool(self._plan.remotes) and not self._config.offline
         async with AsyncExitStack() as stack:
             pool = await stack.enter_async_context(self._pool())
@@ -139,7 +190,7 @@ class _Run:
                 if self._config.claims:
                     meter = self._progress.meter("Judging claims", "documents")
                     last = group.create_task(self._claiming.run(pool, cascade, self._resolving, matching, last, meter))
-                group.create_task(self._publish_until_done(last))
+                group.create_task(self._publish_until_done(last, reported))
 
     def _pool(self) -> AbstractAsyncContextManager[Pool]:
         if self._config.scheduler:
@@ -164,8 +215,10 @@ class _Run:
         self._flush()
         try:
             with storage_errors():
-                compact_if_worthwhile(self._warehouse, lambda: self._stop.is_set() and not self._out_of_time)
+                compact_if_worthwhile(self._warehouse, self._is_interrupted)
         except StorageError as error:  # what the run found may still be published
+            if may_be_damage(error):
+                raise
             logger.warning("The log was not compacted. %s", error)
 
     def _flush(self) -> None:
@@ -174,13 +227,13 @@ class _Run:
         self._resolving.flush()
         self._claiming.committer.flush()
 
-    def _publish(self, log_run: Callable[[Path], None] | None = None) -> None:
+    def _publish(self, log_run: Callable[[Path], None] | None = None, reported: int | None = None) -> None:
         self._flush()
         keep, triage = self._config.storage.snapshots, self._config.triage
-        snapshot.publish(self._warehouse, keep=keep, triage=triage, before_sealing=log_run)
+        snapshot.publish(self._warehouse, keep=keep, triage=triage, before_sealing=log_run, reported=reported)
 
     def _conclude(self, finished: bool) -> ScanSummary:
-        reading, seconds = self._reading, time.monotonic() - self._clock
+        reading, seconds = self._reading, self._clock.seconds
         self._services_down |= self._claiming.services_down | self._resolving.failures | self._corpora.failures
         pulls = self._corpora.report()
         counts: dict[str, Any] = {
@@ -213,7 +266,7 @@ class _Run:
         return ScanSummary(
             warehouse=self._warehouse.shown,
             finished=finished,
-            seconds=time.monotonic() - self._clock,
+            seconds=self._clock.seconds,
             failures=[(failure.path, failure.reason) for failure in reading.failures] + self._claiming.failures[:10],
             services_down=self._services_down,
             pulls=pulls,

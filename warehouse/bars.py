@@ -6,6 +6,7 @@ from hashlib import sha256
 import msgspec
 
 from warehouse import log
+from warehouse.flaws import require_sound
 from warehouse.folder import Warehouse
 from warehouse.sql import connect
 
@@ -31,6 +32,7 @@ class Bars:
     def __init__(self, warehouse: Warehouse) -> None:
         self._keys: set[str] = set()
         if segments := warehouse.log.segments(log.BARRING):
+            require_sound(log.BARRING.files(segments))  # an altered key would bar nothing
             with connect() as database:
                 log.attach_segments(database, log.BARRING, segments)
                 self._keys = {key for (key,) in database.sql("select key from bars").fetchall()}

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -40,8 +41,20 @@ def share_file(existing: Path, new: Path) -> None:
     try:
         os.link(existing, new)
     except OSError:  # some file systems have no hard links
-        shutil.copyfile(existing, new)
-        flush(new)
+        copy_file(existing, new)
+
+
+def copy_file(existing: Path, new: Path) -> None:
+    shutil.copyfile(existing, new)
+    flush(new)
+
+
+def discard(folders: Sequence[Path], staging: Path) -> None:
+    """Each folder goes at once, so that neither a reader nor a kill finds a part of it."""
+    for folder in folders:
+        shutil.rmtree(folder.rename(staging / f"discarded-{folder.parent.name}-{folder.name}"))
+    for parent in {folder.parent for folder in folders}:
+        flush(parent)
 
 
 def point(link: Path, target: Path) -> None:

@@ -2,17 +2,21 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from stages.errors import StorageError, UsageError
 from warehouse import durable, sql
 from warehouse.digests import DIGESTS
-from warehouse.log import Log
-from warehouse.manifest import LAYOUT, STORED, files_of, manifest_of
+from warehouse.errors import DamagedError, diagnose_with
+from warehouse.flaws import Flaw, Note, Scope, confirmed, everything, flaws_among, glance, named
+from warehouse.log import CLAIMING, KINDS, LINK_CHECKING, READING, RESOLVING, RUNNING, Kind, Log
+from warehouse.manifest import LAYOUT, STORED, files_of, manifest_of, snapshot_flaws
 from warehouse.review.tables import attach_reviews
 from warehouse.schema import PUBLISHED
+from warehouse.segments import Segment
 from warehouse.store import Store
 from warehouse.views import VIEWS, create_view
 
@@ -32,10 +36,15 @@ class Warehouse(Store):
         self.kept = self.path / "kept"
         self.pinned = self.path / "pins"
         self.unfinished_forgetting = self.path / "forgetting.json"
-        self.log = Log(self.path / "log", self.staging)
+        self.spares = self.path / "spare"
+        self.spare_reviews = self.spares / "reviews"
+        self.set_aside = self.path / "damaged"
+        self.damage_note = Note(self.state / "damage.json")
+        self.log = Log(self.path / "log", self.spares, self.staging)
 
     @contextmanager
-    def writing(self, *, private: bool) -> Iterator[None]:
+    def writing(self, *, private: bool, first: Callable[[], None] | None = None) -> Iterator[None]:
+        """`first` comes even before a forgetting that was cut short, which may need a log that it mends."""
         if self.exists():
             self.require_unpinned()
         with super().writing(private=private):
@@ -43,15 +52,25 @@ class Warehouse(Store):
             self.staging.mkdir(exist_ok=True)
             self.state.mkdir(exist_ok=True)
             durable.draft_of(self.unfinished_forgetting).unlink(missing_ok=True)
+            diagnose_with(lambda: self._name_damage(self.published()))
+            if first:
+                first()
             if self.unfinished_forgetting.exists():
                 from warehouse.forgetting.erasing import finish  # it stands on this module
 
                 finish(self)
             yield
 
+    def is_pin(self) -> bool:
+        return "pinned" in self.require()
+
     def require_unpinned(self) -> None:
-        if "pinned" in self.require():
+        if self.is_pin():
             raise UsageError(f"{self.shown} is a pin, which never changes. Give the warehouse that it was made from.")
+
+    def drop_copies(self) -> None:
+        """Those that cannot be cleared of one document, and so must go whole when any is forgotten."""
+        durable.discard([folder for folder in (self.set_aside, self.spare_reviews) if folder.exists()], self.staging)
 
     def pins(self) -> list["Warehouse"]:
         return [Warehouse(folder) for folder in sorted(self.pinned.glob("*")) if folder.is_dir()]
@@ -83,18 +102,52 @@ class Warehouse(Store):
         snapshot = self.published()
         if snapshot is None:
             raise UsageError(f"No scan has published to {self.shown} yet. Let it finish, or run it again.")
-        if name := manifest_of(snapshot).damaged_file(snapshot):
-            raise StorageError(f"{snapshot / name} is missing or damaged. The next scan will write it again.")
+        flaws = confirmed(partial(snapshot_flaws, snapshot), glance(named(self.damage_note.read())))
+        if not snapshot.exists():  # it was pruned meanwhile
+            return self.readable_snapshot()
+        self._refuse(flaws)
         return snapshot
 
     def read(self) -> sql.Database:
         """A database with a view for each published table, and those of `views`. It takes no lock."""
         snapshot, database = self.readable_snapshot(), sql.connect()
+        diagnose_with(partial(self._name_damage, snapshot))
         attach_snapshot(database, snapshot)
+        if not snapshot.exists():  # it was pruned meanwhile, so some tables may look empty
+            database.close()
+            return self.read()
         attach_reviews(database, self.reviews)
         for view in VIEWS:
             create_view(database, view)
         return database
+
+    def expected_segments(self, kind: Kind) -> list[Segment]:
+        """With any that only the snapshot still knows of."""
+        held = manifest_of(self.published())
+        seen = {READING.name: held.documents, RESOLVING.name: held.resolutions, CLAIMING.name: held.claims}
+        seen |= {RUNNING.name: held.runs, LINK_CHECKING.name: held.link_checks}
+        return self.log.segments(kind, through=seen.get(kind.name, 0))
+
+    def log_flaws(self, reads: Scope) -> Iterator[Flaw]:
+        for kind in () if self.is_pin() else KINDS:
+            yield from flaws_among(kind.files(reversed(self.expected_segments(kind))), reads)
+
+    def _name_damage(self, snapshot: Path | None) -> None:
+        flaws = confirmed(partial(snapshot_flaws, snapshot), everything) if snapshot else []
+        if snapshot and not snapshot.exists():
+            raise StorageError(f"A scan has pruned {snapshot} while it was being read. Run the command again.")
+        self._refuse(flaws or confirmed(self.log_flaws, everything))
+
+    def _refuse(self, flaws: list[Flaw]) -> None:
+        if not flaws:
+            return
+        if self.is_pin():
+            remedy = "`citesift verify` says how to mend the pin."
+        elif self.damage_note.add(flaws):
+            remedy = "The next scan repairs it, and `citesift verify` lists all damage."
+        else:
+            remedy = "To repair it, run `citesift verify` and then a scan, with the right to write there."
+        raise DamagedError(f"{flaws[0].file} is damaged ({flaws[0].problem}). {remedy}")
 
 
 def attach_snapshot(database: sql.Database, snapshot: Path) -> None:

@@ -4,10 +4,20 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from warehouse.durable import write_whole
+from warehouse.durable import flush, write_whole
 from warehouse.folder import Warehouse
 
 Value = TypeVar("Value")
+
+
+_ABOUT_THE_LOG = ("resolved-through", "index-notices", "compaction")
+
+
+def drop_hints_about_the_log(warehouse: Warehouse) -> None:
+    """They must not vouch for rows that are about to go."""
+    for name in _ABOUT_THE_LOG:
+        (warehouse.state / f"{name}.json").unlink(missing_ok=True)
+    flush(warehouse.state)
 
 
 class Hint(Generic[Value]):
@@ -17,7 +27,7 @@ class Hint(Generic[Value]):
     def read(self) -> Value | None:
         try:
             return msgspec.json.decode(self._file.read_bytes(), type=self._kind)
-        except (OSError, msgspec.DecodeError):
+        except (OSError, ValueError):
             return None
 
     def write(self, value: Value) -> None:

@@ -4,6 +4,7 @@ Each document has one file, gzipped MessagePack, named after its item id. No oth
 """
 
 import gzip
+import re
 import zlib
 from contextlib import suppress
 from datetime import date
@@ -78,6 +79,11 @@ def short_hash(content: bytes) -> int:
     return int.from_bytes(sha256(content).digest()[:8])
 
 
+def item_named(name: str) -> int | None:
+    """The document whose kept file has this name, if it is such a name."""
+    return int(match[1], 16) if (match := re.search(r"([0-9a-f]{16})\.msgpack\.gz$", name)) else None
+
+
 class Shelf:
     def __init__(self, folder: Path, staging: Path) -> None:
         self._folder, self._staging = folder, staging
@@ -86,12 +92,12 @@ class Shelf:
     def get(self, item_id: int) -> Kept | None:
         """None if the file is gone or damaged, since pulling it again mends either."""
         try:
-            return msgspec.msgpack.decode(gzip.decompress(self._file(item_id).read_bytes()), type=Kept)
+            return msgspec.msgpack.decode(gzip.decompress(self.file(item_id).read_bytes()), type=Kept)
         except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError):
             return None
 
     def put(self, kept: Kept) -> None:
-        file = self._file(kept.item_id)
+        file = self.file(kept.item_id)
         draft = self._staging / file.name
         draft.write_bytes(gzip.compress(msgspec.msgpack.encode(kept), compresslevel=4, mtime=0))
         # A bare record is written again with its text, and is listed again if a power cut takes it before then.
@@ -103,14 +109,17 @@ class Shelf:
 
     def remove(self, item_id: int) -> None:
         with suppress(FileNotFoundError):
-            self._file(item_id).unlink()
-            self._unflushed.add(self._file(item_id).parent)
+            self.file(item_id).unlink()
+            self._unflushed.add(self.file(item_id).parent)
 
     def flush(self) -> None:
         """Make the renames so far outlast a power cut, before the log speaks of them."""
         while self._unflushed:
             durable.flush(self._unflushed.pop())
 
-    def _file(self, item_id: int) -> Path:
+    def item_ids(self) -> set[int]:
+        return {item_id for file in self._folder.glob("*/*") if (item_id := item_named(file.name)) is not None}
+
+    def file(self, item_id: int) -> Path:
         name = f"{item_id:016x}"
         return self._folder / name[:2] / f"{name}.msgpack.gz"

@@ -13,6 +13,7 @@ from warehouse.bars import Bars
 from warehouse.folder import Warehouse
 from warehouse.kept import Kept, Shelf, State
 from warehouse.log_schema import BOOKMARKS, HOLDINGS, KEPT
+from warehouse.sql import connect
 
 _COMMIT_SECONDS = 10
 _HELD = """
@@ -47,6 +48,13 @@ class Held(NamedTuple):
 
     def is_due(self, today: date) -> bool:
         return self.recheck_on is not None and self.recheck_on <= today
+
+
+def held_items(warehouse: Warehouse) -> set[int]:
+    """The documents that should have a kept file. It needs no lock."""
+    with connect() as database:
+        warehouse.log.attach(database, log.PULLING)
+        return {item_id for (item_id,) in database.sql(f"{_HELD} select item_id from held").fetchall()}
 
 
 class Ledger:

@@ -1,9 +1,9 @@
 """The log: immutable numbered batches, each committed by one rename. What is committed is the record of progress.
 
-Compacting and forgetting replace whole folders of batches, and never renumber a row.
+Compacting and forgetting replace whole folders of batches, and never renumber a row. The small tables that
+nothing could make again are written twice, the second time among the spares.
 """
 
-import shutil
 import threading
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from warehouse import durable, schema
+from warehouse import durable, schema, seals
+from warehouse.flaws import require_sound
 from warehouse.log_schema import (
     ASSESSED,
     BARS,
@@ -33,7 +34,7 @@ from warehouse.log_schema import (
     SIDECARS,
 )
 from warehouse.schema import INTEGER, Table
-from warehouse.segments import Segment, list_segments, segment_in
+from warehouse.segments import Segment, last_batch, list_segments, segment_in, without_gaps
 from warehouse.sql import Database, attach, quoted
 
 _ROWS_A_GROUP = 65_536
@@ -47,12 +48,20 @@ class Kind(NamedTuple):
 
     name: str
     tables: tuple[Table, ...]
-    added: tuple[Table, ...] = ()  # those that older batches lack. Any other file that is missing is damage.
+    bulky: tuple[Table, ...] = ()  # those that have no spare, since a scan can make their rows again
+
+    @property
+    def spared(self) -> list[Table]:
+        return [table for table in self.tables if table not in self.bulky]
+
+    def files(self, segments: Iterable[Segment]) -> list[Path]:
+        return [segment.file(table.name) for segment in segments for table in self.tables]
 
 
-READING = Kind("documents", (ITEMS, DOCUMENTS, REFS, FINDINGS, SENTENCES, LINKS), added=(SENTENCES, LINKS))
-RESOLVING = Kind("resolutions", (RESOLUTIONS,))
-CLAIMING = Kind("claims", (ASSESSED, schema.CLAIMS, schema.CITATIONS))
+_CONTENTS, _JUDGINGS = (REFS, FINDINGS, SENTENCES, LINKS), (schema.CLAIMS, schema.CITATIONS)
+READING = Kind("documents", (ITEMS, DOCUMENTS, *_CONTENTS), bulky=_CONTENTS)
+RESOLVING = Kind("resolutions", (RESOLUTIONS,), bulky=(RESOLUTIONS,))
+CLAIMING = Kind("claims", (ASSESSED, *_JUDGINGS), bulky=_JUDGINGS)
 RUNNING = Kind("runs", (schema.RUNS, schema.NEW_SUSPECTS))
 DESCRIBING = Kind("sidecars", (SIDECARS,))
 PULLING = Kind("pulled", (HOLDINGS, KEPT, BOOKMARKS))
@@ -63,9 +72,8 @@ KINDS = (READING, RESOLVING, CLAIMING, RUNNING, DESCRIBING, PULLING, LINK_CHECKI
 
 
 class Log:
-    def __init__(self, folder: Path, staging: Path) -> None:
-        self._folder = folder
-        self._staging = staging
+    def __init__(self, folder: Path, spares: Path, staging: Path) -> None:
+        self._folder, self._spares, self._staging = folder, spares, staging
         self._numbering = threading.Lock()
         self._borrowed: dict[str, list[Segment]] = {}
 
@@ -77,8 +85,13 @@ class Log:
         for kind in (*kinds, BARRING):
             self._borrowed[kind.name] = other.segments(kind)
 
-    def segments(self, kind: Kind) -> list[Segment]:
-        return [*self._borrowed.get(kind.name, ()), *list_segments(self._folder / kind.name).standing]
+    def segments(self, kind: Kind, through: int = 0) -> list[Segment]:
+        """Those that have gone are among them, so nothing passes over their loss or takes their numbers."""
+        own = list_segments(self._folder / kind.name, self._spares / kind.name).standing
+        return without_gaps([*self._borrowed.get(kind.name, ()), *own], self._folder / kind.name, through)
+
+    def spare_of(self, segment: Segment) -> Segment:
+        return segment._replace(folder=self._spares / segment.folder.parent.name / segment.name)
 
     def batches(self, kind: Kind) -> list[int]:
         """All that were ever committed, even if none of their rows is left."""
@@ -87,14 +100,14 @@ class Log:
     def commit(self, kind: Kind, tables: Mapping[str, pa.Table]) -> int:
         """Add one batch, whole or not at all. Tables that are not given are empty."""
         with self._numbering:
-            batch = max((segment.last for segment in self.segments(kind)), default=0) + 1
+            batch = last_batch(self.segments(kind)) + 1
             draft = self._staging / f"{kind.name}-{batch}"
             draft.mkdir(exist_ok=True)
             for table in kind.tables:
                 rows = tables[table.name] if table.name in tables else table.of([])
                 rows = rows.append_column(BATCH.name, pa.repeat(pa.scalar(batch, INTEGER), len(rows)))
                 write_parquet(rows, draft / f"{table.name}.parquet")
-            durable.move_into_place(draft, segment_in(self._folder / kind.name, batch, batch, 0).folder)
+            self._put_in_place(kind, draft, segment_in(self._folder / kind.name, batch, batch, 0))
         return batch
 
     def attach(self, database: Database, kind: Kind, batches: Collection[int] | None = None, prefix: str = "") -> None:
@@ -117,25 +130,52 @@ class Log:
 
         A table's query selects what stays of `old_<table>`. Without a query, all stays.
         """
+        require_sound(kind.files(segments))
         attach_segments(database, kind, segments, "old_")
+        self.write_over(database, kind, segments, queries)
+
+    def write_over(
+        self, database: Database, kind: Kind, segments: Sequence[Segment], queries: Mapping[str, str]
+    ) -> None:
+        """As `replace`, for a caller who has made the views `old_<table>`."""
         rewrites = max(segment.rewrites for segment in segments) + 1
         new = segment_in(self._folder / kind.name, segments[0].first, segments[-1].last, rewrites)
         draft = self._staging / f"{kind.name}-{new.name}"
         draft.mkdir(exist_ok=True)
-        for table in map(_numbered, kind.tables):
+        for table in map(numbered, kind.tables):
             query = queries.get(table.name, f"from old_{table.name}")
             rows = database.sql(f"from ({query}) order by batch").to_arrow_reader(_ROWS_A_GROUP)
             _write_stream(rows, table.schema, draft / f"{table.name}.parquet")
-        durable.move_into_place(draft, new.folder)
+        self._put_in_place(kind, draft, new)
+
+    def complete_spares(self) -> None:
+        """A kill may have come between a segment and its spare."""
+        for kind in KINDS:
+            for segment in self.segments(kind):
+                if not (spare := self.spare_of(segment)).folder.exists():
+                    require_sound(segment.file(table.name) for table in kind.spared)
+                    durable.move_into_place(self._draft_spare(kind, segment.folder), spare.folder)
 
     def sweep(self) -> None:
         """Delete the segments that were replaced. Each goes at once, so a late reader fails and never sees a part."""
         for kind in KINDS:
-            if replaced := list_segments(self._folder / kind.name).replaced:
+            if replaced := list_segments(self._folder / kind.name, self._spares / kind.name).replaced:
                 durable.flush(self._folder / kind.name)  # a killed run may not have flushed what replaced them
-                for segment in replaced:
-                    shutil.rmtree(segment.folder.rename(self._staging / f"replaced-{kind.name}-{segment.name}"))
-                durable.flush(self._folder / kind.name)
+                for segments in (map(self.spare_of, replaced), replaced):
+                    durable.discard([each.folder for each in segments if each.folder.exists()], self._staging)
+
+    def _put_in_place(self, kind: Kind, draft: Path, segment: Segment) -> None:
+        spare = self._draft_spare(kind, draft)  # first, so that a full disk commits nothing
+        durable.move_into_place(draft, segment.folder)
+        durable.move_into_place(spare, self.spare_of(segment).folder)
+
+    def _draft_spare(self, kind: Kind, original: Path) -> Path:
+        """Even with no file, its name shows that the segment was there."""
+        draft = self._staging / f"spare-{kind.name}-{original.name}"
+        draft.mkdir(exist_ok=True)
+        for name in (f"{table.name}.parquet" for table in kind.spared):
+            durable.copy_file(original / name, draft / name)
+        return draft
 
 
 def holding(segments: Iterable[Segment], batches: Iterable[int]) -> list[Segment]:
@@ -146,12 +186,10 @@ def holding(segments: Iterable[Segment], batches: Iterable[int]) -> list[Segment
 
 def attach_segments(database: Database, kind: Kind, segments: Collection[Segment], prefix: str = "") -> None:
     for table in kind.tables:
-        files = [segment.file(table.name) for segment in segments]
-        held = [file for file in files if table not in kind.added or file.exists() or not file.parent.exists()]
-        attach(database, prefix + table.name, _numbered(table), held)
+        attach(database, prefix + table.name, numbered(table), [segment.file(table.name) for segment in segments])
 
 
-def _numbered(table: Table) -> Table:
+def numbered(table: Table) -> Table:
     return Table(table.name, table.grain, (*table.columns, BATCH))
 
 
@@ -203,9 +241,12 @@ def _writer(path: Path, columns: pa.Schema) -> Iterator[pq.ParquetWriter]:
         for column in columns
         if column.name not in _SELDOM_ALIKE
     ]
+    columns = columns.remove_metadata()  # which may hold the seal of the file that the rows came from
     with (
         path.open("wb") as file,
         pq.ParquetWriter(file, columns, compression="zstd", use_dictionary=repeating, write_page_checksum=True) as out,
     ):
         yield out
+        out.add_key_value_metadata({seals.KEY: seals.BLANK})
+    seals.seal_file(path)
     durable.flush(path)

@@ -1,11 +1,15 @@
 """What a snapshot says about itself."""
 
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
+from warehouse import durable, seals
 from warehouse.digests import DIGESTS
+from warehouse.flaws import Flaw, Problem, Scope, flaws_among
+from warehouse.flaws import name_of as name_of
 from warehouse.schema import PUBLISHED, Table
 from warehouse.segments import Segment
 
@@ -32,18 +36,9 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     def has_seen(self, segment: Segment, last_batch: int) -> bool:
         return label_of(segment) in self.rewritten if segment.rewrites else segment.last <= last_batch
 
-    def damaged_file(self, snapshot: Path) -> str | None:
-        """A file that has gone or changed in size since it was published."""
-        found = file_sizes(snapshot)
-        return next((name for name, size in self.sizes.items() if found.get(name) != size), None)
-
 
 def label_of(segment: Segment) -> str:
     return f"{segment.folder.parent.name}/{segment.name}"
-
-
-def name_of(file: Path) -> str:
-    return f"{file.parent.name}/{file.name}"
 
 
 def files_of(snapshot: Path, table: Table) -> list[Path]:
@@ -57,6 +52,27 @@ def file_sizes(snapshot: Path) -> dict[str, int]:
 def manifest_of(snapshot: Path | None) -> Manifest:
     """A snapshot with no readable manifest counts as holding nothing, so the next one is written afresh."""
     try:
-        return msgspec.json.decode((snapshot / FILE).read_bytes(), type=Manifest) if snapshot else Manifest()
-    except (OSError, msgspec.DecodeError):
+        content = (snapshot / FILE).read_bytes() if snapshot else b"{}"
+        return Manifest() if seals.is_broken(content) else msgspec.json.decode(content, type=Manifest)
+    except (OSError, ValueError):
         return Manifest()
+
+
+def write(snapshot: Path, held: Manifest) -> None:
+    durable.write_whole(snapshot / FILE, seals.sealed_json(msgspec.json.encode(held)))
+
+
+def snapshot_flaws(snapshot: Path, reads: Scope) -> Iterator[Flaw]:
+    held = manifest_of(snapshot)
+    if not held.layout:
+        yield Flaw(snapshot / FILE, Problem.ALTERED if (snapshot / FILE).exists() else Problem.MISSING)
+    for name in sorted(held.sizes.keys() | map(name_of, snapshot.glob("*/*.parquet"))):
+        file = snapshot / name
+        try:
+            grown = (size := file.stat().st_size) - held.sizes.get(name, size)
+        except (FileNotFoundError, NotADirectoryError):
+            yield Flaw(file, Problem.MISSING)
+        else:
+            yield from (
+                [Flaw(file, Problem.CUT if grown < 0 else Problem.ALTERED)] if grown else flaws_among([file], reads)
+            )

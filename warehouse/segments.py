@@ -40,10 +40,12 @@ def last_batch(segments: list[Segment]) -> int:
     return segments[-1].last if segments else 0
 
 
-def list_segments(folder: Path) -> Listing:
+def list_segments(folder: Path, spare: Path | None = None) -> Listing:
+    """A segment that only `spare` still names is listed too, so that its loss shows."""
+    names = _steady_names(spare) if spare else set()  # first, since it follows the other
     found = [
         Segment(int(match[1]), int(match[2] or match[1]), int(match[3] or 0), folder / name)
-        for name in _steady_names(folder)
+        for name in names | _steady_names(folder)
         if (match := _NAME.fullmatch(name))
     ]
     standing: list[Segment] = []
@@ -51,6 +53,21 @@ def list_segments(folder: Path) -> Listing:
     for segment in sorted(found, key=lambda each: (each.first, -each.last, -each.rewrites)):
         (replaced if standing and segment.last <= standing[-1].last else standing).append(segment)
     return Listing(standing, replaced)
+
+
+def without_gaps(segments: list[Segment], folder: Path, through: int) -> list[Segment]:
+    """With a segment for each row of batches that has gone, up to the last or to `through`. Reading it fails."""
+    whole: list[Segment] = []
+
+    def fill_up_to(last: int) -> None:
+        if (first := last_batch(whole) + 1) <= last:
+            whole.append(segment_in(folder, first, last, rewrites=int(first < last)))
+
+    for segment in segments:
+        fill_up_to(segment.first - 1)
+        whole.append(segment)
+    fill_up_to(through)
+    return whole
 
 
 def _steady_names(folder: Path) -> set[str]:

@@ -3,15 +3,16 @@
 A snapshot has one file for each table and segment of the log, so the next one can share all that did not change.
 """
 
-import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from warehouse import claims_snapshot, durable, log, manifest, metadata
+from warehouse.flaws import name_of, named, require_sound
 from warehouse.folder import Warehouse
-from warehouse.manifest import LAYOUT, STORED, Manifest, file_sizes, label_of, manifest_of
+from warehouse.manifest import LAYOUT, STORED, Manifest, file_sizes, label_of, manifest_of, snapshot_flaws
 from warehouse.schema import DOCUMENTS, LINK_CHECKS, METADATA, REFS
 from warehouse.segments import last_batch
 from warehouse.snapshot_parts import stale_parts, unchanged_files, write_part, write_parts
@@ -21,17 +22,24 @@ LATEST_LINK_CHECKS = "from link_checks qualify batch = max(batch) over (partitio
 
 
 def publish(
-    warehouse: Warehouse, *, keep: int, triage: str = "off", before_sealing: Callable[[Path], None] | None = None
+    warehouse: Warehouse,
+    *,
+    keep: int,
+    triage: str = "off",
+    before_sealing: Callable[[Path], None] | None = None,
+    reported: int | None = None,
+    damaged: Collection[str] = (),
 ) -> Path:
     """Write a snapshot, point `current` at it, and drop all but the newest `keep`.
 
-    `before_sealing` is shown the draft, and may log a run that describes it.
+    `before_sealing` is shown the draft, and may log a run that describes it. `reported` is the last run whose
+    suspects anyone was told of, unless that is the last in the log. No file is shared that `damaged` names.
     """
     with warehouse.workspace() as (database, scratch):
         draft = scratch / "snapshot"
         for table in STORED:
             (draft / table.name).mkdir(parents=True)
-        held = _write_documents(warehouse, database, draft)
+        held = _write_documents(warehouse, database, draft, damaged)
         if before_sealing:
             before_sealing(draft)
         for kind in (log.RUNNING, log.PULL_REPORTS):
@@ -41,6 +49,7 @@ def publish(
         warehouse.log.attach(database, log.LINK_CHECKING)
         write_part(database, LINK_CHECKS, LATEST_LINK_CHECKS, draft, "all")
         runs, link_checks = (last_batch(warehouse.log.segments(kind)) for kind in (log.RUNNING, log.LINK_CHECKING))
+        runs = runs if reported is None else reported
         _seal(draft, msgspec.structs.replace(held, runs=runs, link_checks=link_checks, triage=triage))
         number = max((int(folder.name) for folder in warehouse.snapshot_folders()), default=0) + 1
         snapshot = warehouse.snapshots / f"{number:06d}"
@@ -48,34 +57,41 @@ def publish(
 
     durable.point(warehouse.current, snapshot)
     for folder in warehouse.snapshot_folders()[:-keep]:
-        shutil.rmtree(folder, ignore_errors=True)  # on Windows a reader may hold it; the next run tries again
+        with suppress(OSError):  # on Windows a reader may hold it; the next run tries again
+            durable.discard([folder], warehouse.staging)
     return snapshot
 
 
-def _write_documents(warehouse: Warehouse, database: Database, draft: Path) -> Manifest:
+def _write_documents(warehouse: Warehouse, database: Database, draft: Path, damaged: Collection[str]) -> Manifest:
     """All the tables that have rows for each document, and how much of the log they hold."""
     previous = warehouse.published()
     before = manifest_of(previous)
-    if previous is None or before.layout != LAYOUT or before.damaged_file(previous):
+    lost = [flaw.file for flaw in snapshot_flaws(previous, named(damaged))] if previous else []
+    if previous is None or before.layout != LAYOUT or any(file.parent.name == METADATA.name for file in lost):
         previous, before = None, Manifest()
+    lost_parts = {file.stem for file in lost}
     claims = warehouse.log.segments(log.CLAIMING)  # first, so that they rest on no document that comes later
     documents, resolutions = warehouse.log.segments(log.READING), warehouse.log.segments(log.RESOLVING)
     log.attach_segments(database, log.READING, documents)
     log.attach_segments(database, log.RESOLVING, resolutions)
 
     stale = stale_parts(database, before, documents, resolutions)
+    stale = {table: stale[table].union(each for each in documents if each.name in lost_parts) for table in stale}
     log.write_parquet(metadata.join(warehouse, database), draft / METADATA.name / "all.parquet")
     if previous and (redescribed := log.holding(documents, metadata.batches_changed_since(database, previous))):
         stale |= {table: stale[table].union(redescribed) for table in (DOCUMENTS, REFS)}
-    write_parts(database, stale, resolutions, draft)
     rejudged = claims_snapshot.stale_segments(database, before, claims)
+    rejudged |= {each for each in claims if each.name in lost_parts}
+    recent = [each for each in resolutions if each.last > before.resolutions]
+    require_sound([*log.READING.files(stale[REFS]), *log.RESOLVING.files(recent), *log.CLAIMING.files(rejudged)])
+    write_parts(database, stale, resolutions, draft)
     for table, segment, query in claims_snapshot.parts(database, rejudged):
         write_part(database, table, query, draft, segment.name)
     if previous:
         unchanged = {table: set(documents) - segments for table, segments in stale.items()}
         unchanged |= {table: set(claims) - rejudged for table in claims_snapshot.TABLES}
         for file in unchanged_files(previous, unchanged):
-            durable.share_file(file, draft / manifest.name_of(file))
+            durable.share_file(file, draft / name_of(file))
     return Manifest(
         layout=LAYOUT,
         documents=last_batch(documents),
@@ -91,5 +107,4 @@ def _seal(draft: Path, held: Manifest) -> None:
         if not any(folder.iterdir()):  # so that `table/*.parquet` always reads
             log.write_parquet(table.of([]), folder / "empty.parquet")
         durable.flush(folder)
-    held = msgspec.structs.replace(held, sizes=file_sizes(draft))
-    durable.write_whole(draft / manifest.FILE, msgspec.json.encode(held))
+    manifest.write(draft, msgspec.structs.replace(held, sizes=file_sizes(draft)))

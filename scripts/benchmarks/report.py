@@ -32,7 +32,7 @@ def multiply(warehouse: Warehouse, papers: int) -> str:
             database.execute(f"""copy (select * exclude (copy) replace ({changes})
                                        from range(1, {copies}) copies(copy), original) to {more}""")
             database.execute("drop table original")
-    (warehouse.current / manifest.FILE).unlink()
+    manifest.write(warehouse.current, manifest.Manifest(layout="without digests"))
     return size
 
 

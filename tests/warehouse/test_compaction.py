@@ -7,7 +7,7 @@ from stages.errors import StorageError
 from tests.support.kills import states_during
 from tests.support.logged import INVENTED, RESOLVED, UNCHECKED, commit_papers, commit_resolutions, paper, published
 from tests.support.running import command, rows
-from warehouse import compaction, found_works, log, log_schema, metadata, runs, snapshot
+from warehouse import compaction, found_works, log, metadata, runs, snapshot
 from warehouse.backlog import LOCALLY, backlog
 from warehouse.claims_backlog import claims_backlog
 from warehouse.compaction import compact_fully, compact_if_worthwhile, log_size
@@ -213,13 +213,6 @@ def test_a_snapshot_shares_the_parts_of_merged_batches(warehouse):
         [first] = snapshot.publish(warehouse, keep=3).glob("refs/*")
         commit_papers(warehouse, [paper(3)])
         assert first.samefile(snapshot.publish(warehouse, keep=3) / "refs" / first.name)
-
-
-def test_batches_from_before_a_table_was_added_merge(warehouse):
-    (warehouse.path / "log" / "documents" / "00000001" / f"{log_schema.LINKS.name}.parquet").unlink()
-    with warehouse.writing(private=True):
-        compact_fully(warehouse)
-    assert len(logged(warehouse)) == 2
 
 
 @pytest.mark.parametrize("night", [3_000, 400_000, 3_000_000])

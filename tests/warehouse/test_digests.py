@@ -1,11 +1,10 @@
-import json
-
+import pyarrow as pa
 import pytest
 
 from stages.references.verdict import Verdict
 from tests.support.logged import INVENTED, RESOLVED, commit_papers, commit_resolutions, paper
 from tests.support.running import rows
-from warehouse import manifest, snapshot
+from warehouse import log, manifest, snapshot
 from warehouse.folder import Warehouse
 
 EVERY_KIND = [RESOLVED | {"verdict": verdict} for verdict in Verdict] + [INVENTED, RESOLVED | {"retracted": True}]
@@ -36,8 +35,8 @@ def test_they_follow_their_sources_from_snapshot_to_snapshot(warehouse):
 
 
 def test_a_snapshot_of_another_layout_gives_the_same_figures_without_them(warehouse):
-    before, file = figures(warehouse), warehouse.current / manifest.FILE
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"layout": "older", "sizes": {}}))
+    before = figures(warehouse)
+    manifest.write(warehouse.current, manifest.Manifest(layout="older"))
     for digest in warehouse.current.glob("_*/*.parquet"):
-        digest.write_text("Another release's")
+        log.write_parquet(pa.table({"of_another_release": [1]}), digest)
     assert figures(warehouse) == before

@@ -15,10 +15,7 @@ def count_without(path, table):
         return database.table(table).shape[0]
 
 
-def test_a_batch_from_before_a_table_was_added_reads_as_empty(tmp_path):
-    assert count_without(tmp_path / "w", "sentences") == 0
-
-
-def test_any_other_missing_file_is_damage(tmp_path):
-    with pytest.raises(StorageError, match=r"refs\.parquet"):
-        count_without(tmp_path / "w", "refs")
+@pytest.mark.parametrize("table", ["refs", "sentences"])
+def test_a_missing_file_is_damage_even_if_it_had_no_rows(tmp_path, table):
+    with pytest.raises(StorageError, match=rf"{table}\.parquet"):
+        count_without(tmp_path / "w", table)

@@ -117,7 +117,7 @@ def test_a_failure_while_publishing_keeps_the_old_snapshot_and_loses_nothing(war
 
 def test_a_damaged_file_is_named_and_written_again(warehouse):
     (warehouse.current / "refs" / "00000001.parquet").write_bytes(b"PAR1")
-    with pytest.raises(StorageError, match=r"00000001\.parquet is missing or damaged"):
+    with pytest.raises(StorageError, match=r"00000001\.parquet is damaged"):
         warehouse.read()
     publish(warehouse)
     assert len(rows(warehouse.path, VERDICTS)) == 3

@@ -56,6 +56,7 @@ def finish(warehouse: Warehouse) -> None:
         database.execute("set preserve_insertion_order = false")
         _erase_from_log(warehouse, database, plan)
     warehouse.log.sweep()
+    warehouse.drop_copies()
     _erase_from_reviews(warehouse, plan)
     shelf = Shelf(warehouse.kept, warehouse.staging)
     for each in plan.documents:

@@ -85,4 +85,4 @@ def _note_sizes(snapshot: Path, changed: Mapping[str, int | None]) -> None:
     held = manifest.manifest_of(snapshot)
     sizes = {name: size for name, size in {**held.sizes, **changed}.items() if size is not None}
     if held.layout and sizes != held.sizes:
-        durable.write_whole(snapshot / manifest.FILE, msgspec.json.encode(msgspec.structs.replace(held, sizes=sizes)))
+        manifest.write(snapshot, msgspec.structs.replace(held, sizes=sizes))

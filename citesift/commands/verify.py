@@ -1,0 +1,25 @@
+from citesift.commands.options import ConfigOption, Format, FormatOption, IndexOption, WarehouseOption
+from citesift.exit_status import ExitStatus
+
+
+def verify(
+    warehouse: WarehouseOption = None,
+    index: IndexOption = None,
+    config: ConfigOption = None,
+    format: FormatOption = Format.TABLE,
+) -> int:
+    """Read every file of the warehouse and the index, and name any that is damaged. The next scan repairs.
+
+    Example: citesift verify --warehouse audit --index index
+    """
+    from citesift.terminal.messages import counted, say
+    from citesift.terminal.tables import print_table
+    from pipeline.config import load
+    from pipeline.verifying import verify
+
+    verified = verify(load(config, warehouse=warehouse, index=index), index_alone=bool(index and not warehouse))
+    if len(verified.damage) or format != Format.TABLE:
+        print_table(verified.damage, format)
+    found = f"{counted(len(verified.damage), 'file')} damaged" if len(verified.damage) else "nothing is damaged"
+    say(f"Read {' and '.join(map(str, verified.folders))}: {found}.")
+    return ExitStatus.DONE_WITH_GAPS if len(verified.damage) else ExitStatus.DONE

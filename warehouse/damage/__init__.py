@@ -1,0 +1,1 @@
+"""Finding damaged files, and mending what can be mended."""
