@@ -13,6 +13,7 @@ from typing import Self
 from pipeline.pool import Loss, Pool, WorkerLostError
 from pipeline.worker import HEADER, READY
 from stages.errors import StorageError
+from warehouse.cores import available_cores
 
 # -P keeps the working folder, which may hold a `pipeline` of the user's own, off the path.
 _COMMAND = (sys.executable, "-P", "-c", "from pipeline.worker import main; main()")
@@ -29,10 +30,6 @@ _LIKELY_CAUSES = {
     "SIGKILL": "most likely because the machine ran out of memory",
     "SIGSEGV": "a crash in a library, most likely on damaged content",
 }
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class ProcessPool(Pool):

@@ -1,5 +1,6 @@
 """The record of each run, and the state of the warehouse when it ends."""
 
+import logging
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,8 +9,11 @@ from warehouse import log, sql
 from warehouse.digests import FLAGGED_REFS
 from warehouse.folder import Warehouse
 from warehouse.manifest import files_of, manifest_of
+from warehouse.review.index_gap import index_gap
 from warehouse.review.tables import attach_reviews
 from warehouse.schema import NEW_SUSPECTS, RUNS
+
+logger = logging.getLogger("citesift")
 
 
 class Totals(NamedTuple):
@@ -63,6 +67,8 @@ def totals(warehouse: Warehouse) -> Totals:
             "select support, count(*) from citations where support is not null group by 1"
         ).fetchall()
         new = database.sql("from new_suspects where run = (select max(run) from runs)").shape[0]
+        if gap := index_gap(database):
+            logger.warning("%s", gap)
     return Totals(
         dict(documents),
         {verdict.value: count for verdict, count in zip(Verdict, verdicts, strict=True) if count},

@@ -1,6 +1,5 @@
 """The files of a snapshot that come from the log of documents: which are out of date, and writing them."""
 
-import os
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from warehouse import log, metadata
+from warehouse.cores import available_cores
 from warehouse.digests import digests_of
 from warehouse.manifest import Manifest
 from warehouse.schema import CITED, DOCUMENTS, FINDINGS, JUDGED, LINKS, REFS, Table
@@ -15,7 +15,7 @@ from warehouse.segments import Segment, last_batch
 from warehouse.sql import Database, fetch, quoted
 
 _SEGMENTS_A_PASS = 32  # each pass searches the resolutions once, and holds those of this many segments
-_WRITERS = min(4, os.cpu_count() or 1)
+_MOST_WRITERS = 4
 
 _LIVE = "(item_id, batch) in (from live)"
 _QUERIES = {
@@ -76,7 +76,7 @@ def write_parts(database: Database, stale: Stale, resolutions: list[Segment], dr
                     write_part(own, table, query, draft, segment.name)
 
     segments = sorted(stale[REFS])
-    with ThreadPoolExecutor(_WRITERS) as writers:
+    with ThreadPoolExecutor(min(_MOST_WRITERS, available_cores())) as writers:
         for start in range(0, len(segments), _SEGMENTS_A_PASS):
             group = segments[start : start + _SEGMENTS_A_PASS]
             _load_latest(database, group, resolutions)

@@ -2,15 +2,19 @@
 
 import glob
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 
+from warehouse.cores import available_cores
 from warehouse.schema import Table
 
 Database = duckdb.DuckDBPyConnection
 
+_MOST_THREADS = 8
+_MB_A_THREAD = 500
 _TYPE_NAMES = {
     "string": "varchar",
     "bool": "boolean",
@@ -31,9 +35,12 @@ def connect(spill: Path | None = None) -> Database:
         "temp_directory": str(spill or ""),
     }
     if spill:
-        config |= {"memory_limit": "1GB", "threads": 2, "preserve_insertion_order": False}
+        threads = min(max(2, available_cores()), _MOST_THREADS)
+        config |= {"memory_limit": f"{threads * _MB_A_THREAD}MB", "threads": threads, "preserve_insertion_order": False}
     database = duckdb.connect(config=config)
     database.execute("set enable_progress_bar = false")
+    with suppress(duckdb.Error):  # in DuckDB 2.0.1 it loses a LIMIT over a left join with an empty side
+        database.execute("set disabled_optimizers = 'projection_pullup'")
     return database
 
 

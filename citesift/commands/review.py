@@ -49,6 +49,7 @@ def review(
     if len(reviewer) > MAX_NAME_CHARS:
         raise UsageError(f"--reviewer may have {MAX_NAME_CHARS} characters, and this has {len(reviewer):,}.")
     store, measures = warehouse_of(warehouse, config), None
+    store.require_unpinned()
 
     def ready(address: str) -> None:
         say("Open this address, and keep it to yourself. Each decision is saved as you make it. Ctrl-C stops the desk.")

@@ -40,3 +40,7 @@ def test_a_snapshot_of_another_layout_gives_the_same_figures_without_them(wareho
     for digest in warehouse.current.glob("_*/*.parquet"):
         log.write_parquet(pa.table({"of_another_release": [1]}), digest)
     assert figures(warehouse) == before
+
+
+def test_a_limit_holds_on_a_view_before_any_decision(warehouse):
+    assert len(rows(warehouse.path, "from cases limit 2")) == 2

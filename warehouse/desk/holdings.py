@@ -1,7 +1,6 @@
 """All that the desk can show, copied into memory: a scan may prune the snapshot, and `forget` may rewrite the log."""
 
 import logging
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import duckdb
 from xxhash import xxh64_hexdigest
 
 from stages.errors import StorageError
+from warehouse.cores import available_cores
 from warehouse.desk.queue import Queue, searchable
 from warehouse.folder import Warehouse
 from warehouse.manifest import manifest_of
@@ -101,7 +101,7 @@ def _copied(warehouse: Warehouse, measures: Sequence[str] | None, gently: bool) 
     database = warehouse.read()
     try:
         if gently:
-            database.execute(f"set threads = {max(1, (os.cpu_count() or 1) // 2)}")
+            database.execute(f"set threads = {max(1, available_cores() // 2)}")
         attach_published_logs(warehouse, database, published)
         if measures is None:
             database.execute(f"create table listed as {_FLAGS}")

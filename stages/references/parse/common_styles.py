@@ -12,7 +12,6 @@ from stages.references.parse.corrections import remark_in
 from stages.references.parse.fields import Fields, bare_title
 from stages.references.parse.kinds import is_known_journal
 from stages.references.parse.printed_ids import ARXIV_MARK, MARKS
-from stages.references.reference import Kind
 
 # Groups are atomic, and not possessive, because Python before 3.11.5 matches possessive groups wrongly.
 _YEAR = r"(?:1[89]|20)\d\d"
@@ -212,9 +211,7 @@ def _is_journal(name: str, has_pages: bool) -> bool:
         return has_pages and bool(signs.JOURNAL.search(lower.partition(":")[0]))
     if signs.JOURNAL.search(lower) or signs.PREPRINT.search(lower):
         return has_pages or not signs.PUBLISHER.search(lower)
-    if has_pages:
-        return not signs.GREY[Kind.WEB].search(lower)
-    return is_known_journal(name) and not signs.CONFERENCE.search(lower)
+    return has_pages or (is_known_journal(name) and not signs.CONFERENCE.search(lower))
 
 
 def _is_abbreviated(name: str) -> bool:

@@ -21,7 +21,7 @@ _KIND_OF_DOI = {
 _BOOK_DOI = re.compile(r"/(?:b|cbo|acprof:oso/|oso/)?97[89][\d-]{10}")
 _PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|48550/|21203/|2139/|26434/|3123[45]/|20944/)")
 _CLAUSE_START = re.compile(r"[.,;(\[] ?(?=\w{3})")
-_GREY_SERIALS = (Kind.NEWS, Kind.REPORT, Kind.PATENT, Kind.STANDARD)
+_GREY_SERIALS = (Kind.NEWS, Kind.REPORT, Kind.PATENT, Kind.STANDARD, Kind.WEB)
 _SHORTEST_TITLE_WORDS = 3
 
 
