@@ -35,7 +35,7 @@ from warehouse import metadata, runs, snapshot
 from warehouse.bars import Bars
 from warehouse.compaction import compact_if_worthwhile
 from warehouse.damage.repair import Repair
-from warehouse.errors import DamagedError, may_be_damage, storage_errors
+from warehouse.errors import DamagedError, storage_errors
 from warehouse.folder import Warehouse
 from warehouse.pulls import record_pulls
 
@@ -73,8 +73,8 @@ def scan(
             summary = interruptibly(
                 lambda stop: _Run(ready, warehouse, config, progress, stop, clock, down).to_the_end(repair.reported)
             )
-            unread = repair.still_unread()
-            return replace(summary, failed=summary.failed + len(unread), failures=summary.failures + unread[:10])
+            lost = repair.losses()
+            return replace(summary, failed=summary.failed + len(lost), failures=summary.failures + lost[:10])
 
     try:
         return attempt()
@@ -215,10 +215,11 @@ class _Run:
         self._flush()
         try:
             with storage_errors():
+                self._warehouse.watch_for_damage()
                 compact_if_worthwhile(self._warehouse, self._is_interrupted)
+        except DamagedError:
+            raise
         except StorageError as error:  # what the run found may still be published
-            if may_be_damage(error):
-                raise
             logger.warning("The log was not compacted. %s", error)
 
     def _flush(self) -> None:

@@ -25,7 +25,7 @@ def storage_errors() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if diagnoses and may_be_damage(error):
+        if diagnoses and _may_be_damage(error):
             diagnoses[-1]()
         if isinstance(error, OSError):
             where = f" ({error.filename})" if error.filename else ""
@@ -45,13 +45,13 @@ def diagnose_with(diagnosis: Callable[[], None]) -> None:
     _diagnoses.get([]).append(diagnosis)
 
 
-def may_be_damage(error: BaseException | None) -> bool:
+def _may_be_damage(error: BaseException | None) -> bool:
     """Looking may mean reading a whole warehouse, which a full disk or a slip in a query does not call for."""
     match error:
         case None | DamagedError() | MemoryError():
             return False
         case CitesiftError():
-            return may_be_damage(error.__cause__)
+            return _may_be_damage(error.__cause__)
         case OSError():
             return error.errno in (None, errno.EIO, errno.ENOENT, errno.ENOTDIR)
         case duckdb.IOException():

@@ -12,7 +12,7 @@ from warehouse import durable, sql
 from warehouse.digests import DIGESTS
 from warehouse.errors import DamagedError, diagnose_with
 from warehouse.flaws import Flaw, Note, Scope, confirmed, everything, flaws_among, glance, named
-from warehouse.log import CLAIMING, KINDS, LINK_CHECKING, READING, RESOLVING, RUNNING, Kind, Log
+from warehouse.log import KINDS, Kind, Log
 from warehouse.manifest import LAYOUT, STORED, files_of, manifest_of, snapshot_flaws
 from warehouse.review.tables import attach_reviews
 from warehouse.schema import PUBLISHED
@@ -52,7 +52,7 @@ class Warehouse(Store):
             self.staging.mkdir(exist_ok=True)
             self.state.mkdir(exist_ok=True)
             durable.draft_of(self.unfinished_forgetting).unlink(missing_ok=True)
-            diagnose_with(lambda: self._name_damage(self.published()))
+            self.watch_for_damage()
             if first:
                 first()
             if self.unfinished_forgetting.exists():
@@ -123,14 +123,15 @@ class Warehouse(Store):
 
     def expected_segments(self, kind: Kind) -> list[Segment]:
         """With any that only the snapshot still knows of."""
-        held = manifest_of(self.published())
-        seen = {READING.name: held.documents, RESOLVING.name: held.resolutions, CLAIMING.name: held.claims}
-        seen |= {RUNNING.name: held.runs, LINK_CHECKING.name: held.link_checks}
-        return self.log.segments(kind, through=seen.get(kind.name, 0))
+        return self.log.segments(kind, through=manifest_of(self.published()).batches.get(kind.name, 0))
 
     def log_flaws(self, reads: Scope) -> Iterator[Flaw]:
         for kind in () if self.is_pin() else KINDS:
             yield from flaws_among(kind.files(reversed(self.expected_segments(kind))), reads)
+
+    def watch_for_damage(self) -> None:
+        """Have the `storage_errors` around the caller name the file, if one turns out to be damaged."""
+        diagnose_with(lambda: self._name_damage(self.published()))
 
     def _name_damage(self, snapshot: Path | None) -> None:
         flaws = confirmed(partial(snapshot_flaws, snapshot), everything) if snapshot else []

@@ -4,6 +4,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from warehouse import seals
 from warehouse.durable import flush, write_whole
 from warehouse.folder import Warehouse
 
@@ -21,15 +22,19 @@ def drop_hints_about_the_log(warehouse: Warehouse) -> None:
 
 
 class Hint(Generic[Value]):
+    """Its value is a JSON object. One that is damaged is not believed."""
+
     def __init__(self, warehouse: Warehouse, name: str, kind: type[Value]) -> None:
         self._file, self._kind = warehouse.state / f"{name}.json", kind
 
     def read(self) -> Value | None:
         try:
-            return msgspec.json.decode(self._file.read_bytes(), type=self._kind)
+            said = msgspec.json.decode(content := self._file.read_bytes(), type=dict[str, object])
+            said.pop(seals.KEY, None)
+            return None if seals.is_broken(content) else msgspec.convert(said, self._kind)
         except (OSError, ValueError):
             return None
 
     def write(self, value: Value) -> None:
         if value != self.read():
-            write_whole(self._file, msgspec.json.encode(value))
+            write_whole(self._file, seals.sealed_json(msgspec.json.encode(value)))

@@ -29,6 +29,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     claims: int = 0
     runs: int = 0
     link_checks: int = 0
+    batches: dict[str, int] = {}  # the last of each kind, so that the loss of a whole kind shows
     triage: str = "off"
     rewritten: frozenset[str] = frozenset()  # the segments of the log that were not as committed, as kind/name
     sizes: dict[str, int] = {}  # of each file, by its name within the snapshot

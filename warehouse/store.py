@@ -39,7 +39,8 @@ class Store:
             raise UsageError(f"There is no {self.noun} at {self.shown}. Make one with `{self.made_by}`.")
         try:
             said: dict[str, Any] = json.loads(self.marker.read_bytes())
-            found = int(said["format"])
+            if (found := int(said["format"])) < 1:
+                raise ValueError(f"there is no format {found}")
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise StorageError(f"Cannot read {self.marker}: {error}") from error
         if found > self.format:

@@ -39,6 +39,7 @@ def repair(warehouse):
     mending = Repair(warehouse)
     with warehouse.writing(private=True, first=mending.mend_log):
         mending.mend_the_rest(keep=3, triage="off")
+    return mending
 
 
 def table(warehouse, query):

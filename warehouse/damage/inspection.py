@@ -21,7 +21,7 @@ Finding = tuple[Flaw, str]
 
 LOST_BARS = (
     "Restore it from a backup. Or else take the forgotten documents out of your sources, "
-    "and delete log/forgotten and spare/forgotten."
+    "and delete log/forgotten, spare/forgotten and current/snapshot.json."
 )
 _FROM_SPARE = "The next scan restores it from its spare."
 _MADE_AGAIN = {

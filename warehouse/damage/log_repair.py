@@ -78,9 +78,9 @@ _COSTS = {
 }
 
 
-def repair_log(warehouse: Warehouse, flaws: Collection[Flaw]) -> None:
-    """The writer's lock must be held."""
-    damaged = {flaw.file for flaw in flaws}
+def repair_log(warehouse: Warehouse, flaws: Collection[Flaw]) -> list[tuple[str, str]]:
+    """It gives each file that was lost with its spare, and what that costs. The writer's lock must be held."""
+    damaged, gone = {flaw.file for flaw in flaws}, list[tuple[str, str]]()
     for kind in log.KINDS:
         segments = [each for each in warehouse.expected_segments(kind) if damaged.intersection(kind.files([each]))]
         lost = {each: tables for each in segments if (tables := _restore(warehouse, kind, each))}
@@ -88,6 +88,13 @@ def repair_log(warehouse: Warehouse, flaws: Collection[Flaw]) -> None:
             raise StorageError(f"{min(lost).folder}, which keeps forgotten documents out, is damaged. {LOST_BARS}")
         if lost:
             _go_on_without(warehouse, kind, lost)
+        for segment, (worst, *_) in lost.items():
+            logger.warning(
+                "%s was damaged, and is set aside in %s. %s", segment.folder, warehouse.set_aside, _COSTS[worst]
+            )
+            if any(table.name == worst for table in kind.spared):
+                gone.append((str(segment.file(worst)), f"it is lost, and so is its spare. {_COSTS[worst]}"))
+    return gone
 
 
 def _restore(warehouse: Warehouse, kind: log.Kind, segment: Segment) -> list[str]:
@@ -123,15 +130,10 @@ def _go_on_without(warehouse: Warehouse, kind: log.Kind, lost: Mapping[Segment, 
         for tables in _withdrawals(warehouse, database, kind, lost) if kind.bulky else ():
             if any(map(len, tables.values())):
                 warehouse.log.commit(kind, tables)
-        if kind == log.PULLING:  # a listing would not give again what it has given
-            lost = {**{segment: [] for segment in segments}, **lost}
-        for segment, names in lost.items():
+        for segment in segments if kind == log.PULLING else lost:  # a listing would not give again what it has given
             attach([segment], "old_")
             queries = {"bookmarks": "from old_bookmarks where false"}
             warehouse.log.write_over(database, kind, [_as_last_published(warehouse, segment)], queries)
-            if names:
-                costs = " ".join(dict.fromkeys(_COSTS[name] for name in names))
-                logger.warning("%s was damaged, and is set aside in %s. %s", segment.folder, warehouse.set_aside, costs)
     warehouse.log.sweep()
 
 

@@ -27,6 +27,7 @@ class Repair:
         self._warehouse = warehouse
         self._noted: set[str] = set()
         self._has_mended_log = False
+        self._gone: list[tuple[str, str]] = []
         self._reported: int | None = None
 
     @property
@@ -42,7 +43,7 @@ class Repair:
         reads = glance(lambda file: file.stem in _ALWAYS_READ or name_of(file) in self._noted)
         if flaws := list(warehouse.log_flaws(reads)):
             self._has_mended_log = True
-            repair_log(warehouse, flaws)
+            self._gone += repair_log(warehouse, flaws)
         spares = {flaw.file.parent for flaw in spare_flaws(warehouse, glance(named(self._noted)))}
         durable.discard(sorted(spares), warehouse.staging)
         warehouse.log.complete_spares()
@@ -62,14 +63,13 @@ class Repair:
         copy_reviews(warehouse)
         warehouse.damage_note.clear()
 
-    def still_unread(self) -> list[tuple[str, str]]:
-        """The path and the reason, for each document that was set aside and has not been read again."""
+    def losses(self) -> list[tuple[str, str]]:
+        """A path and a reason for what could not be restored, and for each document that is yet to be read again."""
         if not self._has_mended_log:
             return []
         with self._warehouse.read() as database:
-            return database.execute(
-                "select path, reason from documents where reason = ? order by 1", [UNREAD]
-            ).fetchall()
+            unread = database.execute("select path, reason from documents where reason = ? order by 1", [UNREAD])
+            return self._gone + unread.fetchall()
 
     def _last_reported(self) -> int:
         """In doubt an alarm is raised twice, and never lost."""
@@ -113,6 +113,7 @@ class Repair:
         for item_id in map(item_named, names):
             if item_id is not None and not ledger.shelf.get(item_id):
                 ledger.note_loss(item_id)
+                logger.warning("Some kept files are missing or damaged. The next online run pulls them again.")
                 if (file := ledger.shelf.file(item_id)).exists():
                     (folder := self._warehouse.set_aside / "kept").mkdir(parents=True, exist_ok=True)
                     file.replace(folder / file.name)

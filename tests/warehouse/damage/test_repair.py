@@ -12,8 +12,11 @@ from tests.support.logged import INVENTED, RESOLVED, UNCHECKED, commit_papers, c
 from warehouse import log, schema, snapshot
 from warehouse.bars import Bars
 from warehouse.compaction import compact_fully
+from warehouse.damage.inspection import inspect
 from warehouse.folder import Warehouse
 from warehouse.hints import Hint
+from warehouse.kept import Kept, State
+from warehouse.ledger import Ledger
 from warehouse.log_schema import ASSESSED, BARS, DOCUMENTS, ITEMS
 from warehouse.pins import pin
 
@@ -63,12 +66,12 @@ def test_lost_documents_count_as_unread_and_nothing_older_comes_back(warehouse, 
     assert (warehouse.set_aside / "documents/00000002/published/documents/00000002.parquet").exists()
 
 
-def test_nothing_older_comes_back_even_if_the_spare_has_gone_too(warehouse, caplog):
+def test_nothing_older_comes_back_even_if_the_spare_has_gone_too(warehouse):
     for place in ("log", "spare"):
         delete(warehouse.path / place / "documents/00000002")
-    repair(warehouse)
+    [(_, reason)] = repair(warehouse).losses()
     assert afresh(warehouse, PAPERS) == [("d3", None, "ok"), ("d5", None, "ok")]
-    assert "in no count until you scan every source again" in caplog.text
+    assert "in no count until you scan every source again" in reason
 
 
 @pytest.mark.parametrize("places", [["log"], ["log", "spare"]])
@@ -99,6 +102,30 @@ def test_lost_claims_fall_due_and_an_older_judging_does_not_return(warehouse):
         assert database.sql("select basis from assessed order by batch desc limit 1").fetchall() == [(None,)]
 
 
+def test_an_altered_hint_is_not_believed(warehouse):
+    (hint := Hint(warehouse, "resolved-through", dict[str, int])).write({"rules": 3})
+    assert hint.read() == {"rules": 3}
+    flip(warehouse.state / "resolved-through.json", at=len('{"rules":'), bit=2)
+    assert hint.read() is None
+
+
+def test_a_kept_file_that_is_altered_or_missing_is_pulled_again(warehouse):
+    with warehouse.writing(private=True):
+        ledger, files = Ledger(warehouse), []
+        for name in "abc":
+            kept = Kept(identity=name, source="source", record_id=name, state=State.FETCHED)
+            ledger.update(kept.item_id, lambda _, kept=kept: kept)
+            ledger.hold("source", name, kept.item_id)
+            files.append(ledger.shelf.file(kept.item_id))
+        ledger.flush()
+    flip(files[0])
+    delete(files[1])
+    assert sorted(damage_in(warehouse).values()) == ["altered", "missing"]
+    warehouse.damage_note.add(flaw for flaw, _ in inspect(warehouse))
+    repair(warehouse)
+    assert {held.record_id: held.state for held in ledger.held("source")} == {"a": "lost", "b": "lost", "c": "fetched"}
+
+
 def test_a_bar_is_restored_or_else_nothing_is_scanned(warehouse):
     delete(warehouse.path / "log/forgotten")
     with pytest.raises(OSError, match="missing"):
@@ -106,7 +133,7 @@ def test_a_bar_is_restored_or_else_nothing_is_scanned(warehouse):
     repair(warehouse)
     assert "barred" in Bars(warehouse)
     for place in ("log", "spare"):
-        flip(warehouse.path / place / "forgotten/00000001/bars.parquet")
+        delete(warehouse.path / place / "forgotten")
     with pytest.raises(StorageError, match="keeps forgotten documents out"):
         repair(warehouse)
 
