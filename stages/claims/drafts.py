@@ -16,7 +16,7 @@ _LEAD = r"[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+|>[ \t]*)"
 # A heading, a cell of a table, or lines up to the next of these, an item of a list or a blank line.
 _BLOCK = re.compile(
     r"^ {0,3}#{1,6} +(.+)|(?<=\|)([^|\n]+)(?=\|)"
-    rf"|^(?![ \t]*\|)(?:{_LEAD})*+(.+(?:\n(?![ \t]*(?:$|#{{1,6}} |\|)|{_LEAD}(?<!>)(?<!> )).+)*)",
+    rf"|^(?![ \t]*\|)(?>(?:{_LEAD})*)(.+(?:\n(?![ \t]*(?:$|#{{1,6}} |\|)|{_LEAD}(?<!>)(?<!> )).+)*)",
     re.MULTILINE,
 )
 _FAULTS = {Support.UNRELATED: "is unrelated to it", Support.CONTRADICTED: "contradicts it"}

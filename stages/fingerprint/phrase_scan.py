@@ -33,7 +33,9 @@ class PhraseScanner:
         spellings = [(spelling, pattern) for pattern in patterns for spelling in pattern.spellings()]
         self._folds = _folds(dictionary, "".join(spelling for spelling, _ in spellings))
         self._foldable = [(letter, bones_of(letter)) for letter in self._folds]
-        self._leads = [(bones_of(spelling, self._folds), pattern) for spelling, pattern in spellings]
+        leads = [(bones_of(spelling, self._folds), pattern) for spelling, pattern in spellings]
+        self._leads = [(bones, pattern) for bones, pattern in leads if bones]
+        self._without_leads = {pattern for bones, pattern in leads if not bones}
         self._cues = Cues([bones for bones, _ in self._leads])
 
     def scan(self, text: str, skeleton: Skeleton | None = None) -> list[Hit]:
@@ -46,6 +48,8 @@ class PhraseScanner:
         if folds := {letter: self._folds[letter] for letter in likely if letter in text}:
             skeleton = Skeleton(text, folds, skeleton.chunk_chars)
         windows: dict[PhrasePattern, list[tuple[int, int]]] = defaultdict(list)
+        for pattern in self._without_leads:
+            windows[pattern].append((0, len(text)))
         for index, start, end in self._cues.find(skeleton.bones):
             windows[self._leads[index][1]].append(skeleton.window(start, end))
         hits = [

@@ -33,7 +33,7 @@ class Skeleton:
 
 
 def bones_of(text: str, folds: Mapping[str, str] | None = None) -> bytes:
-    """`folds` gives what stands for each of some letters beyond ASCII."""
+    """`folds` gives what stands for each of some letters beyond ASCII. A few signs, such as † and あ, leave none."""
     for letter, folded in folds.items() if folds else ():
         text = text.replace(letter, folded)
     return text.encode(errors="replace").translate(_ASCII_LOWER, _WHITE_SPACE_BYTES)

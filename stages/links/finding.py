@@ -17,8 +17,8 @@ MAX_LINKS = 20_000
 _SCHEME = re.compile(r"(?:https?|ftps?)$", re.IGNORECASE)
 _NEXT_THING = re.compile(r"\[\^?\d{1,3}\]|\]\(|[,;|](?=https?://)|\(\d{4}-\d\d-\d\d\)?(?!\w)")
 _REST = re.compile(
-    r"(?:[^\s<>\"`“”⟨⟩\u2329\u232a\u3008\u3009\u3001\u3002\uff08\uff09\uff0c\uff1b\[\](,;|]++"
-    rf"|(?!{_NEXT_THING.pattern})[\[\](,;|])++"
+    r"(?>(?:[^\s<>\"`“”⟨⟩\u2329\u232a\u3008\u3009\u3001\u3002\uff08\uff09\uff0c\uff1b\[\](,;|]++"
+    rf"|(?!{_NEXT_THING.pattern})[\[\](,;|])+)"
 )
 _DOUBLED_SCHEME = re.compile(r"https?://(?=(?:https?|ftp)://)", re.IGNORECASE)
 _TYPESET = {0x2010: "-", 0x2011: "-", 0x223C: "~", 0x02DC: "~"} | dict.fromkeys((0xAD, 0x200B, 0x2060, 0xFEFF), "")

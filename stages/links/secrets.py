@@ -24,7 +24,7 @@ _QUERY = re.compile(rf"[?&](?:amp;)?\s?[\w.%{_INVISIBLE}-]{{1,80}}+=[^\s<>\"`“
 _LOGIN = re.compile(r"://[^\s/@:]{0,200}+:[^\s/@]{1,200}+@")
 # After a break, a token goes on in what is no word: a long run with letters and digits, or one before more parameters.
 _TAIL = re.compile(
-    r"(?:\s(?!10\.\d|www\.)(?:[\w%+=-]++(?=&\w+=)|(?=[\w%+=-]*\d)(?=[\w%+=-]*[A-Za-z])[\w%+=-]{12,}+))++", re.ASCII
+    r"(?>(?:\s(?!10\.\d|www\.)(?:[\w%+=-]++(?=&\w+=)|(?=[\w%+=-]*\d)(?=[\w%+=-]*[A-Za-z])[\w%+=-]{12,}+))+)", re.ASCII
 )
 _ANY_VALUE = re.compile(
     r"(?<=[?&;#])([\w.%-]{1,80}+=)[^\s&;#'\"]+|(://)[^\s/:'\"]++:(?!\d+\b)[^\s/@'\"]+|(/)eyJ[\w.-]+"

@@ -61,7 +61,7 @@ def waiting(evidence: Evidence) -> str:
     if failed := _sources(evidence, failed=True):
         return f"It is not settled, since {failed} could not be asked"
     if evidence.provisional:
-        return "Crossref does not hold it, and no broad index has answered yet"
+        return "It is not in Crossref, and no broad index has answered yet"
     if answered := _sources(evidence, failed=False):
         return f"It is not settled by {answered}, and other sources have yet to be asked"
     return "No source has been asked yet"

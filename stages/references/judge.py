@@ -25,7 +25,7 @@ from stages.references.retractions import RETRACTING, standing_notice
 from stages.references.settings import MatchSettings
 from stages.references.verdict import Fabrication, Judgement, Verdict
 
-VERSION = 1
+VERSION = 2
 """Raise it when matching, its lexicons or the rules here change: stored evidence is then judged again."""
 
 _NOT_ASKED = Judgement(verdict=Verdict.UNCHECKED, explanation=explain.sentence([explain.waiting(Evidence())]))

@@ -16,7 +16,7 @@ _NAME = (
 )
 _CHATBOT = re.compile(_NAME)
 _CHATBOT_OR_MODEL = re.compile(rf"{_NAME}|\b(?:LLMs?|GPT-?\d|Claude|[Gg]enerative AI|AI[- ](?:generated|written))\b")
-_ENDS_IN_COLON = re.compile(r"(?:[^.:]|\.(?=\S)){1,200}+:")
+_ENDS_IN_COLON = re.compile(r"(?>(?:[^.:]|\.(?=\S)){1,200}):")
 _SPEAKS = re.compile(
     r"(?i)\b(?:answer|respon[sd]|repl[iy]|output|wrote|gave|generated|returned|produced|said|transcript)"
 )

@@ -44,7 +44,8 @@ class ResidueScanner:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._residues = [Residue(rule) for rule in rules if rule.pattern]
-        self._any_without_cues = any(not residue.rule.cues for residue in self._residues)
+        # With no cue, or one that a skeleton cannot show, a pattern has to run on every text.
+        self._uncued = {each for each in self._residues if not each.rule.cues or b"" in map(bones_of, each.rule.cues)}
         self._cues = [
             (bones, residue)
             for residue in self._residues
@@ -69,11 +70,11 @@ class ResidueScanner:
         if not text:
             return
         leads = self._finder.find(skeleton.bones if skeleton else bones_of(text))
-        if not (leads or self._any_without_cues):
+        if not (leads or self._uncued):
             return
-        cued = {self._cues[index][1] for index, _, _ in leads}
+        due = self._uncued | {self._cues[index][1] for index, _, _ in leads}
         for residue in self._residues:
-            if residue in cued or not residue.rule.cues:
+            if residue in due:
                 yield from ((residue.rule.name, *span) for span in residue.spans(text))
 
     def _matches_among(self, lines: Sequence[str]) -> Iterator[tuple[str, int, int, int]]:

@@ -11,7 +11,7 @@ from stages.read.document import Entry
 from stages.text import matches_from
 
 _BARE_URL = re.compile(r"(?:\[\d{1,3}\]:? )?<?https?://\S+(?: - .{1,300})?")
-_IN_TEXT = re.compile(r"\[(?<![^\n]\[)\d{1,3}\]:? https?://\S{1,2000}(?:\s{1,2}\[\d{1,3}\]:? https?://\S{1,2000})++")
+_IN_TEXT = re.compile(r"\[(?<![^\n]\[)\d{1,3}\]:? https?://\S{1,2000}(?>(?:\s{1,2}\[\d{1,3}\]:? https?://\S{1,2000})+)")
 _ASTERISM = re.compile(r"⁂(?:</div>)?\s{0,4}(?:\[\^[\d_]{1,7}\]: ?https?://|(?P<last>\Z))")
 _LEAST_APPENDED = 3
 

@@ -15,7 +15,7 @@ from stages.read.work import Work, doi_of, entry_of
 from stages.read.xml import parse_xml
 from stages.records.fields import text
 from stages.records.pubmed import pubmed_record
-from stages.references.coverage import is_english
+from stages.references.english import is_english
 from stages.references.parse import parse_entry
 from stages.references.reference import Kind
 from stages.text import squeeze

@@ -2,7 +2,7 @@
 
 import re
 
-from stages.references.coverage import is_english
+from stages.references.english import is_english
 from stages.references.identifiers import arxiv_id_of_doi
 from stages.references.match import titles, venues
 from stages.references.match.lazy import lazy

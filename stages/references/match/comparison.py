@@ -4,7 +4,7 @@ from rapidfuzz import fuzz
 
 from stages.name import Name
 from stages.records.record import Record
-from stages.references.coverage import is_english
+from stages.references.english import is_english
 from stages.references.identifiers import arxiv_id_of_doi
 from stages.references.match import authors, titles, venues
 from stages.references.match.authors import AuthorMatch, Authorship
@@ -206,7 +206,14 @@ def _volume(cited: Cited, record: Record) -> bool | None:
     if by_year or (cited.venue and cited.venue.event) or cited.as_preprint:
         return None
     swapped = ours == first_number(record.issue) or theirs == first_number(reference.issue)
-    return None if swapped or theirs in cited.numbers or ours > 99_999 else False
+    swapped = swapped or (cited.page is None and ours == first_number(record.pages))  # a lone article number
+    return None if swapped or theirs in cited.numbers or ours > 99_999 or _has_roman_volume(cited, record) else False
+
+
+def _has_roman_volume(cited: Cited, record: Record) -> bool:
+    """In "XL-5" or "Acta XII, 3", the digits are not the volume's."""
+    openings = [word for volume in (cited.reference.volume, record.volume) for word in words(volume or "")[:1]]
+    return any(map(venues.is_roman_numeral, openings)) or bool(cited.venue and cited.venue.ends_in_numeral)
 
 
 def _page(cited: Cited, record: Record) -> bool | None:

@@ -48,9 +48,11 @@ _WORD = re.compile(r"[a-z]+")
 _ACRONYM = re.compile(r"[A-Z](?<!\w.)[A-Za-z]*[A-Z][A-Za-z]*")
 _QUALIFIER = re.compile(r"[:(\[=/]|-(?<=\s-)\s|,\s")
 _PLACES = frozenset({"usa", "us", "u", "s", "united", "states", "america", "london", "lond", "engl", "online", "uk"})
-# Publishers, and months that a parser took for a venue.
+_ROMAN_NUMERAL = re.compile(r"(?!civ$)(?=..)c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})")  # "Civ" is for Civil
+# Publishers, databases, and months that a parser took for a venue.
 _SAY_NOTHING = frozenset(
     {"springer", "elsevier", "wiley", "curran", "associates", "press", "mit", "inc", "org", "sept"}
+    | {"pubmed", "central", "jstor", "sciencedirect", "researchgate"}
     | {name.lower()[:length] for name in calendar.month_name for length in (3, 9)}
 )
 _ARXIV_SUBJECTS = frozenset({("stat",), ("cs",), ("math",), ("cs", "lg"), ("cs", "cl"), ("cs", "cv"), ("stat", "ml")})
@@ -64,6 +66,7 @@ class Venue(Struct, frozen=True, eq=False, gc=False):
     acronyms: frozenset[str]
     event: bool
     preprint: bool
+    ends_in_numeral: bool  # a Roman one, which may be a volume that was parsed as part of the name
     vague: bool  # a series or a publisher, which fits any venue
 
 
@@ -93,6 +96,7 @@ def prepare(name: str) -> Venue:
         frozenset(acronyms if not name.isupper() or len(terms) <= 2 else ()),
         event=bool(conferences) or not _EVENT_WORDS.isdisjoint(terms),
         preprint=_PREPRINT in mentioned or (terms in _ARXIV_SUBJECTS and name.islower()),
+        ends_in_numeral=len(terms) > 1 and is_roman_numeral(terms[-1]),
         vague=not conferences and (_SERIES in mentioned or _SAY_NOTHING.issuperset(core) or len("".join(terms)) < 2),
     )
 
@@ -105,6 +109,8 @@ def same(a: Venue, b: Venue) -> bool:
     if a.known_as and b.known_as:
         return False
     forms_a, forms_b = ({venue.terms, venue.stem, _without_places(venue.terms)} for venue in (a, b))
+    if a.ends_in_numeral:
+        forms_a.add(a.terms[:-1])
     pairs = [(x, y) for x in forms_a for y in forms_b if x == a.terms or y == b.terms or len(x) > 1]
     if any(_abbreviates(x, y) for x, y in pairs):
         return True
@@ -147,6 +153,11 @@ def _terms(name: str) -> tuple[str, ...]:
     if found and (prefix := aliases.venues().prefixes.get(found[0])):
         found[:1] = prefix.split()
     return tuple(filterfalse(_PASSED_OVER.__contains__, found))
+
+
+def is_roman_numeral(word: str) -> bool:
+    """Of two letters or more, since one alone names a series, as in Physical Review C."""
+    return bool(_ROMAN_NUMERAL.fullmatch(word.lower()))
 
 
 def _without_places(terms: tuple[str, ...]) -> tuple[str, ...]:

@@ -82,7 +82,14 @@ def split_authors(text: str) -> Authors:
         else:
             names += names_in(piece)
             n += 1
-    return Authors(tuple(names), omissions > 0)
+    return Authors(tuple(without_closing_stop(names)), omissions > 0)
+
+
+def without_closing_stop(names: list[Name]) -> list[Name]:
+    """In "Tononi G, Cirelli C." the full stop ends the list, and is no part of the last initial."""
+    if names and names[-1].given[1:] == "." and names[0].given.isalpha() and names[0].given.isupper():
+        return [*names[:-1], Name(names[-1].family, names[-1].given[0])]
+    return names
 
 
 def _pieces(text: str) -> list[_Piece]:

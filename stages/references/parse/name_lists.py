@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexicons.parsing import word_roles
 from stages.name import Name
-from stages.references.parse.authors import Authors, holds_group_word, is_title_word, names_in
+from stages.references.parse.authors import Authors, holds_group_word, is_title_word, names_in, without_closing_stop
 
 # Groups are atomic, and not possessive, because Python before 3.11.5 matches possessive groups wrongly.
 _WORD = r"(?![JS]n?r\b)(?>(?:[OD]['’])?[A-ZÀ-ž](?:[a-zß-ž]+-?[A-Z]?)+)(?<![A-Z-])"  # O'Neil, McCulloch, Al-Rfou
@@ -45,7 +45,7 @@ def _initials_last(pieces: list[str], following: str) -> list[Name]:
     if len(names) == 1 and len(names[0].given) == 1 and (word := _NEXT_WORD.match(following)):
         # "Lindahl T. Instability" is a name and a title, but "Michael I. Jordan" is a name.
         return names if is_title_word(word[1]) and "g" not in word_roles().get(names[0].family.lower(), "") else []
-    return names
+    return without_closing_stop(names)
 
 
 def _given_first(pieces: list[str], following: str) -> list[Name]:

@@ -26,7 +26,7 @@ _NO_CONTINUATION = re.compile(
     r"(?:url|doi|https?|www|pmid|pmcid|pmc\d+|pubmed|epub|issn|isbn|arxiv|accessed|available|retrieved|in|pp?|vol)\b"
     r"|[\[(<]?[A-Z][a-z]{2,}|[\[(](?:[A-Za-z]{2}|\d{4}\)[.,;]?$)|[^\w(]",
 )
-_NEW_ARXIV_ID = r"\d{4} ?\. ?\d{4,5}(?!\d)"
+_NEW_ARXIV_ID = r"\d{4} ?\. ?\d{4,5}(?!\d|(?<= \d{4})\.\d{4})"  # in "arXiv, 2018. 1810.04805", a year comes first
 _OLD_ARXIV_ID = (
     r"(?:(?:astro|hep|nucl|quant|gr|cond|math|chao|solv|alg|q|adap|patt|cmp|dg|funct) ?- ?[a-z]{2,4}"
     r"|math|physics|cs|nlin|stat)(?:\.[a-z]{2})? ?/ ?\d{7}(?!\d)"

@@ -9,11 +9,11 @@ from markdown_it import MarkdownIt
 
 # The sign must open a word, so that an e-mail address or a URL is no citation.
 _ID = re.compile(r"(?:(?<![^\s\[(;,])-?)@(?:\{([^{}\n]{1,500})\}|([^\s;,@\[\]{}]*[^\s;,@\[\]{}.:]))")
-_BRACKETS = re.compile(r"(?<!\\)\[((?:@\{[^{}\n]{1,500}\}|[^\[\]\n]|\n(?![ \t]*\n))*+)\](\([^\s()]{1,2000}\))?")
+_BRACKETS = re.compile(r"(?<!\\)\[((?>(?:@\{[^{}\n]{1,500}\}|[^\[\]\n@]++|@|\n(?![ \t]*\n))*))\](\([^\s()]{1,2000}\))?")
 _OPENING = re.compile(r"(?<!\\)\[\s{0,20}-?@")
 _ESCAPED = re.compile(r"\\\[[^\[\]\n]*+")
 _BACKTICKS = re.compile(r"(?<![\\`])`+")
-_PARAGRAPH = re.compile(r"(?:[^\n]|\n(?![ \t]*\n))++")
+_PARAGRAPH = re.compile(r"(?:[^\n]++|\n(?![ \t]*\n))+")
 _HIDDEN = "\x00"
 
 

@@ -6,9 +6,10 @@ import pytest
 import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from lexicons.phrases import LANGUAGES, load_dictionary
-from stages.fingerprint.phrase_scan import PhrasePattern, scanner_for
+from lexicons.phrases import LANGUAGES, Phrase, load_dictionary
+from stages.fingerprint.phrase_scan import PhrasePattern, PhraseScanner, scanner_for
 from stages.fingerprint.skeleton import CHUNK_CHARS, Skeleton
 
 SPACES = [" ", " ", "\n", "\r\n", "\t", "\x85", "\xa0", "\u1680", "\u2009", "\u2028", "\u202f", "\u3000", " " * 40]
@@ -101,3 +102,9 @@ def test_offsets_survive_folding_that_changes_length():
 
 def test_a_line_may_break_inside_a_chinese_phrase():
     assert fast_scan("zh", "他说 根据搜\n索結果 茶") == [(3, 10, "based on the search results")]
+
+
+def test_a_phrase_that_leaves_nothing_in_the_skeleton_is_found():
+    phrase = Phrase(name="say", pattern="いう", weight=1, examples=("という",))
+    scanner = PhraseScanner(replace(load_dictionary("ja"), phrases=(phrase,)))
+    assert scanner.scan("資料によるという") == [(6, 8, phrase)]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from stages.name import Name
 from stages.read.bibtex import read_bibtex
 from stages.references.evidence import Evidence, Question
+from stages.references.identifiers import normal_doi
 from stages.references.judge import judge
 from stages.references.parse import parse_entry
 from stages.references.settings import MatchSettings
@@ -63,6 +64,34 @@ def test_the_same_title(cited, found):
 def test_a_garbled_journal_at_the_right_volume_and_page(cited, found):
     judgement = judged(sleep(place=f"{cited}. 2005;437:1257-1263"), replace(SLEEP, venues=(found,)))
     assert judgement.verdict == Verdict.RESOLVED
+
+
+@pytest.mark.parametrize(
+    ("place", "volume"),
+    [
+        ("Acta Physiologica XLII (2005)", "42"),
+        ("Acta Physiologica XLII, 7, 1257-1263, 2005", "42"),
+        ("Acta Physiologica. 2005;42:1257-1263", "XLII-5/W2"),
+    ],
+)
+def test_a_volume_in_roman_numerals(place, volume):
+    work = replace(SLEEP, venues=("Acta Physiologica",), volume=volume)
+    assert judged(sleep(place=place), work).verdict == Verdict.RESOLVED
+
+
+def test_a_lone_number_may_be_the_page():
+    assert judged(sleep(place="Nature, 1257, 2005"), SLEEP).verdict == Verdict.RESOLVED
+    assert judged(sleep(place="Nature, 412, 2005"), SLEEP).verdict == Verdict.MISMATCHED_VENUE
+
+
+@pytest.mark.parametrize("rest", ["?utm_source=chatgpt.com", "#Sec2", "#:~:text=sleep"])
+def test_the_rest_of_a_link_is_no_part_of_its_doi(rest):
+    assert judged(sleep().replace("doi:", "https://doi.org/") + rest, SLEEP, exhausted=False).settled
+
+
+def test_an_old_doi_keeps_its_number_sign():
+    doi = "10.1002/(sici)1097-0258(19980430)17:8<857::aid-sim777>3.0.co;2-#"
+    assert normal_doi(doi) == doi
 
 
 def test_a_journal_version_of_a_conference_paper_waits_for_its_own_record():

@@ -54,6 +54,14 @@ def test_what_stands_for_the_authors(authors, families):
         "Virtanen, P. (2011). Opettajien kokemuksia koulun muutoksesta. Kasvatus, 42(3), 233–245.",
         "Ivanov, A. P. (2012). Problemy razvitiya rossiiskoi ekonomiki. Voprosy Ekonomiki, 5, 12-30.",
         "Petit A. Soigner les patients borderline. Soins. 2011;160:25-93.",
+        "Wang J, Li Y. [Acupuncture for the treatment of insomnia]. Zhongguo Zhen Jiu. 2010;30(2):101-105.",
+        "Meier, I. (2010). Schlaf und Lernen [Sleep and the memory of rats in the dark]. Nervenarzt, 30(2), 101-105.",
+        *(
+            f"Ito K. The sleep of the aged in homes. J Nurs. 2010;30(2):101-105{note}"
+            for note in (". Japanese. PMID: 1", " [Korean].", ", in Chinese", ". (In Russ.)", " （in Chinese）")
+        ),
+        "Ito K. The sleep of the aged in homes [abstract]. Sleep. 2010;30(Suppl 1):A101.",
+        "Ito K. The sleep of the aged in homes (in Japanese). J Nurs. 2010;30(2):101-105.",
     ],
 )
 def test_absence_proves_little(raw):
@@ -72,3 +80,19 @@ def test_absence_proves_little(raw):
 )
 def test_an_english_article_has_no_excuse(title):
     assert excuse(parsed(f"Torvik A, Li B. {title}. Palliat Med. 2021;35(4):301-309."), MatchSettings()) is None
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        "[3] Torvik A, Li B. The sleep of cats in winter. Palliat Med. 2021;35(4):301-309. [PubMed]",
+        "Torvik A, Li B. The sleep of cats in winter. Palliat Med. 2021;35(4):301-309. [Abstract] [Google Scholar]",
+        "Torvik A, French B. Learning to read, in Chinese. Chinese Medical Journal. 2021;35(4):301-309.",
+        "Torvik A, Li B. [3H]Thymidine uptake in the cells of cats. Palliat Med. 2021;35(4):301-309.",
+        "Torvik A, Li B. The sleep of cats in winter [Letter]. Palliat Med. 2021;35(4):301-309.",
+        "Torvik A, Li B. The sleep of cats [published online ahead of print]. Palliat Med. 2021;35(4):301-309.",
+        "Torvik A, Li B. [The sleep of cats in winter](https://example.org/a). Palliat Med. 2021;35(4):301-309.",
+    ],
+)
+def test_what_only_looks_like_the_mark_of_a_translation_or_an_abstract(raw):
+    assert excuse(parsed(raw), MatchSettings()) is None

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexicons.paste import Rule
 from stages.fingerprint.paste import MAX_PASSAGES, PasteDetector
 from stages.fingerprint.settings import PasteSettings
 from stages.read.document import Citation, Entry
@@ -156,3 +157,9 @@ def test_real_answers_are_caught_and_real_papers_are_not(shared_data):
     assert sum(flags["marked"]) > 0.85 * len(flags["marked"])
     assert sum(flags["screen"]) > 0.6 * len(flags["screen"])
     assert not any(flags["human"])
+
+
+def test_a_cue_that_leaves_nothing_in_the_skeleton_still_lets_its_rule_run():
+    texts = {"message": "A tag.", "source": "A manual", "examples": ("†12",), "counterexamples": ("12",)}
+    rule = Rule(name="dagger", pattern=r"†\d+", cues=("†",), weight=5, **texts)
+    assert detect("Cats sleep by day †12.", PasteDetector(PasteSettings(), [rule])).flag

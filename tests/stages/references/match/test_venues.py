@@ -34,6 +34,7 @@ def test_names_of_one_venue(cited, found):
         ("Cell Reports", "Cell"),
         ("PLoS Biol", "PLoS ONE"),
         ("J Cell Sci", "The Journal of Cell Biology"),
+        ("Phys Rev C", "Physical Review"),
         ("ICLR", ICML),
         ("International Conference on Quantum Machine Learning", ICML),
         ("Journal of Statistical Machine Learning Theory", ICML),
@@ -44,6 +45,6 @@ def test_names_of_two(cited, found):
     assert not same(prepare(cited), prepare(found))
 
 
-@pytest.mark.parametrize("name", ["Lecture Notes in Computer Science", "PMLR", "Springer", "jun", "Q"])
+@pytest.mark.parametrize("name", ["Lecture Notes in Computer Science", "PMLR", "Springer", "PubMed", "jun", "Q"])
 def test_names_that_fit_any_venue(name):
     assert prepare(name).vague

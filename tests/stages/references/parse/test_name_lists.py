@@ -33,6 +33,10 @@ def test_omitted_authors(written):
     assert (listed.authors.et_al, listed.end) == (True, len(written))
 
 
+def test_the_stop_that_ends_a_list_of_bare_initials_is_not_the_last_initials():
+    assert names("Tononi G, Cirelli C." + REST) == [("Tononi", "G"), ("Cirelli", "C")]
+
+
 def test_the_word_after_a_lone_initial_tells_a_title_from_a_family_name():
     assert names("Kimura M. Evolutionary rate at the molecular level.") == [("Kimura", "M")]
     assert names("Michael I. Jordan. Graphical models.") == [("Jordan", "Michael I.")]

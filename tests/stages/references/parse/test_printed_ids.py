@@ -55,6 +55,8 @@ def test_doi(printed, doi, guessed):
         ("doi:10.48550/arXiv.1706.03762", "arxiv_id", "1706.03762"),
         ("[hep-th/9711200]", "arxiv_id", "hep-th/9711200"),
         ("arXiv:math.DG/0211159", "arxiv_id", "math/0211159"),
+        ("arXiv, 2018. 1810.04805.", "arxiv_id", None),
+        ("arXiv:1810.04805.2018", "arxiv_id", "1810.04805"),
         ("arXiv:2313.00001", "arxiv_id", "2313.00001"),
         ("ISBN 978-0-262-03561-3.", "isbn", "9780262035613"),
         ("ISBN 0-8044-2957-x", "isbn", "080442957X"),
