@@ -1,22 +1,31 @@
 -- One row for each paper that prevalence counts, with the tallies of its references.
-with titled as not materialized (from documents left join _title_keys using (doc_id)),
+-- Few have copies, so those are picked out before anything costly is done.
+with titled as (
+    select doc_id, title_key, doi, year, format, n_words from documents join _title_keys using (doc_id)
+    where title_key in (select title_key from _title_keys group by title_key having count(*) > 1)
+),
 -- Without a DOI, a long title makes copies of documents that differ in format or are alike to the word.
 namesakes as (
-    select title_key, coalesce(any_value(doi), title_key) as shared_key from titled
-    where title_key is not null
+    select unnest(list(doc_id)) as doc_id, coalesce(any_value(doi), title_key) as shared_key from titled
     group by title_key
     having count(distinct doi) <= 1 and coalesce(max(year) - min(year), 0) <= 1
         and (count(distinct format) = count(*) or (min(n_words) = max(n_words) and min(n_words) >= 500))
 ),
+keyed as not materialized (
+    select *, coalesce(doi, shared_key) as paper_key from documents left join namesakes using (doc_id)
+),
 -- Of several copies, the fullest and best read stands for them all.
-counted as (
-    select * exclude (title_key, shared_key), count(*) over copies as copies
-    from titled left join namesakes using (title_key)
-    window copies as (partition by coalesce(doi, shared_key, doc_id))
-    qualify row_number() over (
+copied as (
+    select doc_id, count(*) over copies as copies, row_number() over (
         copies order by status = 'ok' desc, text_level = 'full' desc, n_references > 0 desc,
             references_origin = 'extracted', n_references desc, doc_id
-    ) = 1
+    ) > 1 as is_spare
+    from keyed where paper_key in (select paper_key from keyed group by paper_key having count(*) > 1)
+    window copies as (partition by paper_key)
+),
+counted as (
+    select documents.*, coalesce(copies, 1) as copies from documents left join copied using (doc_id)
+    where is_spare is not true
 ),
 -- A list with nothing to ask about counts too, but not alone: before any look-up there is no estimate.
 tallies as (
