@@ -1,18 +1,18 @@
 """Audit journals and archives for pasted answer-engine text and for fabricated or wrong references.
 
-Only the names in `__all__` are offered to programs.
+Only the names in `__all__` are offered to programs. To read the code, start at `cli.py` or `api/scanning.py`.
 """
 
-from citesift.analyses import association, compare, methods, prevalence, query, trend, vocabulary
-from citesift.api import build_index, check, cite, evaluate, scan
-from citesift.exports import export
-from citesift.reports import report
-from citesift.sources import source_domains, source_gates, source_mix, source_overlap
-from pipeline.summary import ScanSummary
+from citesift.api.analyses import association, compare, methods, prevalence, query, trend, vocabulary
+from citesift.api.exports import export
+from citesift.api.reports import report
+from citesift.api.scanning import build_index, check, cite, scan
+from pipeline.summary import PullSummary, ScanSummary
 from stages.errors import CitesiftError, StorageError, UsageError
 
 __all__ = [
     "CitesiftError",
+    "PullSummary",
     "ScanSummary",
     "StorageError",
     "UsageError",
@@ -21,17 +21,12 @@ __all__ = [
     "check",
     "cite",
     "compare",
-    "evaluate",
     "export",
     "methods",
     "prevalence",
     "query",
     "report",
     "scan",
-    "source_domains",
-    "source_gates",
-    "source_mix",
-    "source_overlap",
     "trend",
     "vocabulary",
 ]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pull:
+class PullSummary:
     """What a run took from one remote source. The `pulls` table has the same columns, and explains them."""
 
     source: str
@@ -39,7 +39,7 @@ class ScanSummary:
     failures: list[tuple[str, str]]  # the path and the reason, for the first few
     new_suspects: int
     services_down: dict[str, str]  # with the reason
-    pulls: list[Pull] = field(default_factory=list)
+    pulls: list[PullSummary] = field(default_factory=list)
     requests: dict[str, int]
     documents: dict[str, int]  # by status
     verdicts: dict[str, int]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from citesift import analyses
+from citesift.api import analyses
 from citesift.commands.options import ConfigOption, OutputFormatOption, OutputOption, WarehouseOption
 
 ByOption = Annotated[

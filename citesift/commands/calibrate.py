@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from citesift.arguments import paths_of
 from citesift.commands.options import ConfigOption, Format, FormatOption
 from citesift.exit_status import ExitStatus
-from citesift.paths import paths_of
 from citesift.terminal.messages import announce, say
 from stages.errors import UsageError
 
@@ -33,6 +33,7 @@ def calibrate(
 
     Example: citesift calibrate papers-2019/ --rate 0.005 --output thresholds.toml
     """
+    from citesift.files import write_new
     from citesift.terminal.calibration import print_false_alarms, print_proposals
     from citesift.terminal.progress import showing_progress
     from citesift.terminal.tables import print_table
@@ -56,7 +57,8 @@ def calibrate(
     wanted = [(output, result.thresholds), (weights, result.weights)]
     for file, (toml, reason) in wanted:
         if file and toml:
-            _write(file, toml)
+            write_new(file, toml)
+            announce(f"Wrote {file}.")
         elif reason and not file:
             announce(reason)
     if result.thresholds.toml and not output:
@@ -70,21 +72,11 @@ def calibrate(
 
 def _check_targets(output: Path | None, weights: Path | None, *, has_answers: bool) -> None:
     """Before the long read."""
+    from citesift.files import require_new
+
     if weights and not has_answers:
         raise UsageError("--weights needs --answers.")
     if output and weights and output.resolve() == weights.resolve():
         raise UsageError("--output and --weights need different files.")
     for file in filter(None, (output, weights)):
-        if file.exists():
-            raise UsageError(f"{file} exists already, and was left as it is. Give another name.")
-        if not file.parent.is_dir():
-            raise UsageError(f"Cannot write {file}: there is no folder {file.parent}.")
-
-
-def _write(file: Path, toml: str) -> None:
-    try:
-        with file.open("x", encoding="utf-8") as target:
-            target.write(toml)
-    except OSError as error:
-        raise UsageError(f"Cannot write {file}: {error.strerror}.") from error
-    announce(f"Wrote {file}.")
+        require_new(file)

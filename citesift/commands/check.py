@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from citesift.arguments import paths_of
 from citesift.commands.options import (
     ClaimsOption,
     ConfigOption,
@@ -15,7 +16,6 @@ from citesift.commands.options import (
     ReadAsOption,
 )
 from citesift.exit_status import status_of
-from citesift.paths import paths_of
 from stages.errors import UsageError
 
 if TYPE_CHECKING:

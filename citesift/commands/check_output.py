@@ -9,8 +9,8 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from citesift.files import require_folder_of, write_file
 from citesift.terminal.messages import say
-from citesift.terminal.results import write_file
 from stages.errors import UsageError
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ def require_writable(target: Path, inputs: Sequence[Path]) -> None:
     """Asked before the check too, whose look-ups would otherwise be lost."""
     if os.path.isdir(target):  # noqa: PTH112  # unlike Path.is_dir, it never raises
         raise UsageError(f"{target} is a folder. Give --output the name of a file.")
-    if not os.path.isdir(target.parent):  # noqa: PTH112
-        raise UsageError(f"Cannot write {target}: there is no folder {target.parent}.")
+    require_folder_of(target)
     if not os.path.isfile(target):  # noqa: PTH113
         if not os.path.lexists(target) and not os.access(target.parent, os.W_OK):
             raise UsageError(f"Cannot write {target}: its folder is read-only.")

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from citesift.arguments import path_of
 from citesift.commands.options import ClaimsOption, ConfigOption, IndexOption
-from citesift.paths import paths_of
 
 
 def cite(
@@ -24,13 +24,13 @@ def cite(
 
     Example: citesift cite draft.md --catalogue records.csv
     """
-    from citesift import api
+    from citesift.api import scanning
     from citesift.terminal.messages import printable
     from citesift.terminal.tables import write_utf8
     from pipeline.citing import read_draft
 
-    text = api.cite(
-        read_draft(paths_of([file])[0]),
+    text = scanning.cite(
+        read_draft(path_of(file)),
         catalogue=catalogue,
         index=index,
         style=style,

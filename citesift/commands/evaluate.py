@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from citesift.arguments import path_of
 from citesift.commands.options import ConfigOption, Format, FormatOption, IndexOption, OfflineOption
 from citesift.exit_status import status_of
-from citesift.paths import paths_of
 
 
 class Flagged(StrEnum):
@@ -38,7 +38,7 @@ def evaluate(
 
     chosen = load(config, index=index, offline=offline)
     with showing_progress() as progress:
-        evaluation = evaluate(paths_of([file])[0], chosen, progress, flagged=flagged)
+        evaluation = evaluate(path_of(file), chosen, progress, flagged=flagged)
     if format != Format.TABLE:
         print_table(evaluation.misjudged if misjudged else evaluation.measures, format)
     elif misjudged:

@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from citesift import exports
+from citesift.api import exports
+from citesift.api.exports import KEY_VARIABLE, ExportFormat
 from citesift.commands.options import ConfigOption, WarehouseOption
-from citesift.exports import KEY_VARIABLE, ExportFormat
 from citesift.terminal.messages import counted, say
 
 

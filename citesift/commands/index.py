@@ -2,9 +2,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
+from citesift.arguments import paths_of
 from citesift.commands.options import ConfigOption, Format, FormatOption, IndexOption
 from citesift.exit_status import ExitStatus
-from citesift.paths import paths_of
 from citesift.terminal.messages import counted, say
 
 app = Typer(help="Keep a local index of records.", rich_markup_mode=None)

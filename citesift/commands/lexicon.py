@@ -2,8 +2,8 @@ from typing import Annotated
 
 from typer import Argument
 
+from citesift.arguments import paths_of
 from citesift.commands.options import ConfigOption, Format, FormatOption
-from citesift.paths import paths_of
 from citesift.terminal.messages import counted, say
 from stages.errors import UsageError
 

@@ -2,8 +2,8 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from citesift.arguments import optional_path
 from citesift.commands.options import ClaimsOption, ConfigOption, OfflineOption
-from citesift.paths import paths_of
 from citesift.terminal.messages import say
 
 app = Typer(help="Keep the optional models.", rich_markup_mode=None)
@@ -27,7 +27,7 @@ def fetch(
     from pipeline.models import fetching, store
 
     chosen = load(config, claims=claims and claims.value, offline=offline)
-    folder = None if source is None else paths_of([source])[0]
+    folder = optional_path(source)
     for model in store.needed(chosen.models, chosen.model_depth):
         with showing_progress() as progress:
             new = fetching.fetch(chosen.models, model, progress, source=folder, offline=chosen.offline)

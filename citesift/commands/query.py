@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from citesift import analyses
+from citesift.api import analyses
 from citesift.commands.options import ConfigOption, OutputFormatOption, OutputOption, WarehouseOption
 
 

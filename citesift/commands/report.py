@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from citesift import reports
+from citesift.api import reports
 from citesift.commands.options import ConfigOption, WarehouseOption
 
 

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from citesift.arguments import sources_of
 from citesift.commands.options import (
     ClaimsOption,
     ConfigOption,
@@ -13,7 +14,6 @@ from citesift.commands.options import (
     WarehouseOption,
 )
 from citesift.exit_status import ExitStatus, status_of
-from citesift.paths import sources_of
 
 _SOURCES = (
     "Files, folders and archives, or issn:ISSN, europepmc:QUERY, pubmed:QUERY, oai:URL, ids:FILE, doi:DOI, "

@@ -1,24 +1,20 @@
 """The commands on web sources."""
 
-from enum import StrEnum
-from typing import Annotated
+from datetime import UTC, date, datetime
+from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from citesift import sources
+from citesift.arguments import optional_path, paths_of, warehouse_of
 from citesift.commands.options import ConfigOption, OfflineOption, OutputFormatOption, OutputOption, WarehouseOption
 from citesift.exit_status import ExitStatus
+from stages.errors import UsageError
 
 app = Typer(help="Study the web pages that documents and answer engines cite.", rich_markup_mode=None)
 
 AnswersArgument = Annotated[
     list[str], Argument(metavar="FILE...", help="Saved answers: JSON Lines with query, engine, date and sources.")
 ]
-
-
-class IntentChoice(StrEnum):
-    EVERGREEN = "evergreen"
-    CURRENT = "current"
 
 
 @app.command()
@@ -29,7 +25,8 @@ def gates(
     clicks: Annotated[str | None, Option(metavar="FILE", help="A table of page, impressions and clicks.")] = None,
     as_of: Annotated[str | None, Option(metavar="DATE", help="The day of the query. Default: today.")] = None,
     intent: Annotated[
-        IntentChoice | None, Option(case_sensitive=False, help="Default: what the query's wording implies.")
+        Literal["evergreen", "current"] | None,
+        Option(case_sensitive=False, help="Default: what the query's wording implies."),
     ] = None,
     offline: OfflineOption = None,
     config: ConfigOption = None,
@@ -42,16 +39,18 @@ def gates(
     """
     from citesift.terminal.gates import CAVEAT, print_gates
     from citesift.terminal.results import deliver
+    from pipeline.config import load
+    from pipeline.web.gating import gates
+    from stages.links.gates.case import Intent
 
-    rows = sources.source_gates(
-        *pages,
-        query=query,
-        robots=robots,
-        clicks=clicks,
-        as_of=as_of,
-        intent=intent.value if intent else None,
-        offline=offline,
-        config=config,
+    rows = gates(
+        pages,
+        query,
+        load(config, offline=offline),
+        as_of=_day(as_of),
+        intent=Intent(intent) if intent else None,
+        robots_file=optional_path(robots),
+        clicks_file=optional_path(clicks),
     )
     deliver(rows, format, output, print_gates, lambda: CAVEAT)
 
@@ -73,8 +72,12 @@ def mix(
     """
     from citesift.terminal.links import print_mix
     from citesift.terminal.results import deliver
+    from warehouse.errors import storage_errors
+    from warehouse.mix import source_mix
 
-    deliver(sources.source_mix(*documents or (), warehouse=warehouse, config=config), format, output, print_mix)
+    with storage_errors():
+        rows = source_mix(warehouse_of(warehouse, config), documents or [])
+    deliver(rows, format, output, print_mix)
 
 
 @app.command()
@@ -92,8 +95,6 @@ def check(
 
     Each site learns that its address was opened. Example: citesift sources check --max-time 1h
     """
-    from datetime import UTC, datetime
-
     from citesift.terminal.links import say_how_it_went
     from citesift.terminal.progress import showing_progress
     from citesift.terminal.results import deliver
@@ -124,8 +125,9 @@ def domains(
     """
     from citesift.terminal.links import print_domains
     from citesift.terminal.results import deliver
+    from pipeline.web.answers import cited_domains
 
-    deliver(sources.source_domains(*files, by_engine=by_engine), format, output, print_domains)
+    deliver(cited_domains(paths_of(files), by_engine=by_engine), format, output, print_domains)
 
 
 @app.command()
@@ -135,5 +137,16 @@ def overlap(files: AnswersArgument, format: OutputFormatOption = None, output: O
     Example: citesift sources overlap answers.jsonl
     """
     from citesift.terminal.results import deliver
+    from pipeline.web.answers import overlap
 
-    deliver(sources.source_overlap(*files), format, output)
+    deliver(overlap(paths_of(files)), format, output)
+
+
+def _day(given: str | None) -> date:
+    from stages.links.dates import day_in
+
+    if given is None:
+        return datetime.now(UTC).date()
+    if not (day := day_in(given)):
+        raise UsageError(f"{given!r} is no clear date. Write it as YYYY-MM-DD.")
+    return day

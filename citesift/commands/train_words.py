@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Option
 
+from citesift.arguments import paths_of
 from citesift.commands.options import ConfigOption
-from citesift.paths import paths_of
 from citesift.terminal.messages import counted, say
 
 
@@ -18,11 +18,12 @@ def train_words(
 
     Example: citesift train-words --human before.jsonl --llm reworded.txt --output words.csv
     """
-    from citesift.terminal.results import write_file
+    from citesift.files import require_folder_of, write_file
     from pipeline.config import load
     from pipeline.word_training import train
     from warehouse.prevalence.word_table import encoded
 
+    require_folder_of(output)
     table = train(paths_of(human), paths_of(llm), load(config).limits)
     write_file(output, encoded(table, compressed=output.suffix == ".gz"))
     say(f"Wrote {counted(len(table), 'word')} to {output}. Give it to `citesift prevalence` with --word-table.")

@@ -1,14 +1,9 @@
-"""Where an export may go, and how it gets there whole."""
+"""Where an export may go."""
 
 import os
-import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
 
 from stages.errors import UsageError
-from warehouse.durable import flush
 from warehouse.export.importing import changes_in
 from warehouse.export.sheet import typed_rows
 from warehouse.folder import Warehouse
@@ -37,27 +32,3 @@ def _has_unsaved_decisions(path: Path, warehouse: Warehouse) -> bool:
         return False
     changes = changes_in(warehouse, rows, "")
     return bool(changes.entries or changes.faults)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """An earlier file stands until the new one is whole. A device or a pipe is written through instead."""
-    try:
-        if path.exists() and not path.is_file():
-            with path.open("wb") as file:
-                yield file
-            return
-        target = Path(os.path.realpath(path))
-        draft = target.with_name(f".citesift-{secrets.token_hex(6)}.draft")
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode | 0o200)
-                yield file
-            flush(draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-        flush(target.parent)
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error

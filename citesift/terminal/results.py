@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from citesift.commands.options import Format, OutputFormat
+from citesift.files import write_file
 from citesift.terminal.markdown import markdown_table, markdown_text
 from citesift.terminal.messages import counted, say
 from citesift.terminal.tables import print_table, write_utf8
 from stages.errors import UsageError
-from warehouse.durable import write_whole
 
 _BY_SUFFIX = {".md": OutputFormat.MARKDOWN, ".txt": OutputFormat.TABLE} | {f".{f}": f for f in OutputFormat}
 
@@ -45,17 +45,6 @@ def deliver(
             _print(rows, format, for_people, methods)
         write_file(output, text.getvalue().encode())
     say(f"Wrote {counted(len(rows), 'row')} to {output}.")
-
-
-def write_file(path: Path, content: bytes) -> None:
-    """An earlier file stands until the new one is whole. A device or a link is written through instead."""
-    try:
-        if path.is_symlink() or (path.exists() and not path.is_file()):
-            path.write_bytes(content)
-        else:
-            write_whole(path, content)
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def _implied_by(output: Path | None) -> OutputFormat:

@@ -2,7 +2,7 @@
 
 from citesift.terminal.messages import command_line, counted, say
 from pipeline.config import Config
-from pipeline.summary import Pull, ScanSummary
+from pipeline.summary import PullSummary, ScanSummary
 from stages.claims.source import Support
 from stages.references.verdict import Verdict
 
@@ -74,7 +74,7 @@ def _what_is_left(summary: ScanSummary) -> str:
     )
 
 
-def _pulled(pull: Pull, config: Config) -> str:
+def _pulled(pull: PullSummary, config: Config) -> str:
     held = f"{counted(pull.documents, 'document')}, {pull.full_texts:,} with full text"
     held += f", {pull.pending:,} waiting for it" if pull.pending and not config.sample else ""
     if config.offline:

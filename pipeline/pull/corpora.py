@@ -11,7 +11,7 @@ from pipeline.pull.source import Period, Remote
 from pipeline.pull.standing import Standing
 from pipeline.sample import Sample
 from pipeline.sources.stream import document_bytes
-from pipeline.summary import Pull
+from pipeline.summary import PullSummary
 from warehouse.folder import Warehouse
 from warehouse.ledger import Ledger
 
@@ -44,5 +44,5 @@ class Corpora:
         self._puller = Puller(self.standings, self.ledger, cascade, max_bytes, today, self.shelved.ready, progress)
         await self._puller.run(sample.draw if sample else None)
 
-    def report(self) -> list[Pull]:
+    def report(self) -> list[PullSummary]:
         return [standing.report(self.ledger) for standing in self.standings]

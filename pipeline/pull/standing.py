@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from pipeline.pull.source import Period, Remote
-from pipeline.summary import Pull
+from pipeline.summary import PullSummary
 from warehouse.kept import State
 from warehouse.ledger import Bookmark, Ledger
 
@@ -23,11 +23,11 @@ class Standing:
         self._finished += [self.bookmark] if self.bookmark else []
         self.bookmark = bookmark
 
-    def report(self, ledger: Ledger) -> Pull:
+    def report(self, ledger: Ledger) -> PullSummary:
         states = ledger.states(self.remote.key)
         listings = [*self._finished, *([self.bookmark] if self.bookmark else [])]
         announced = [listing.announced for listing in listings if listing.announced is not None]
-        return Pull(
+        return PullSummary(
             source=self.remote.key,
             published_from=self.period.first,
             published_until=self.period.last,

@@ -32,8 +32,6 @@ def overlap(files: Sequence[Path]) -> pa.Table:
 
 
 def _answers(files: Sequence[Path]) -> Iterator[Answer]:
-    if not files:
-        raise UsageError("Give at least one file of saved answers.")
     engines: set[str] = set()
     for path in {path.resolve(): path for path in files}.values():
         count = 0

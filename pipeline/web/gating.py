@@ -35,7 +35,7 @@ _PAGES_AT_ONCE = 8
 
 
 def gates(
-    pages: Sequence[str | Path],
+    pages: Sequence[str],
     text: str,
     config: Config,
     *,
@@ -44,9 +44,7 @@ def gates(
     robots_file: Path | None = None,
     clicks_file: Path | None = None,
 ) -> pa.Table:
-    """Only a string can be a URL. The query never leaves the machine."""
-    if not pages:
-        raise UsageError("Give at least one page.")
+    """Each page is a URL or a file. The query never leaves the machine."""
     if len(text) > MAX_QUERY_CHARS:
         raise UsageError(f"The query is over {MAX_QUERY_CHARS:,} characters.")
     if not terms(text):
@@ -54,8 +52,8 @@ def gates(
     query = Query(storable(text), as_of, intent or intent_of(text, as_of))
     rules, clicks = _robots(robots_file) if robots_file else None, _clicks(clicks_file) if clicks_file else {}
     pages = list(dict.fromkeys(pages))
-    urls = [page for page in pages if isinstance(page, str) and is_url(page)]
-    found: dict[str | Path, Candidate] = {page: saved(Path(page), config.web) for page in pages if page not in urls}
+    urls = [page for page in pages if is_url(page)]
+    found = {page: saved(Path(page), config.web) for page in pages if page not in urls}
     found |= zip(urls, fetch_all(urls, config), strict=True)
     candidates = [
         candidate._replace(robots=rules or candidate.robots, clicks=_clicks_on(candidate, clicks))

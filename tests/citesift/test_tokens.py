@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import citesift
-from citesift.exports import export
+from citesift.api.exports import export
 from pipeline.redaction import Redacted
 from stages.read import formats
 from tests.support.running import command, rows, write_lines

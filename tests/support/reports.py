@@ -4,7 +4,7 @@ from base64 import b64decode
 
 from lxml import etree, html
 
-from citesift.reports import report
+from citesift.api.reports import report
 
 
 class Written:

@@ -2,8 +2,10 @@ import json
 
 import pytest
 
-import citesift
 from citesift.terminal.evaluation import print_measures, print_misjudged
+from pipeline.config import load
+from pipeline.evaluation import evaluate
+from pipeline.progress import Progress
 from tests.support.manuscripts import BOOK, INVENTED, SOUND, WRONG_YEAR, command, offline_config
 
 ROWS = [
@@ -29,8 +31,13 @@ def labelled(config):
 
 
 @pytest.fixture(scope="module")
-def measures(config, labelled):
-    return citesift.evaluate(labelled, config=config)
+def evaluation(config, labelled):
+    return evaluate(labelled, load(config), Progress(), flagged="suspect")
+
+
+@pytest.fixture
+def measures(evaluation):
+    return evaluation.measures
 
 
 def cells(row):
@@ -59,8 +66,8 @@ def test_the_tables_show_intervals_and_what_was_left_out(measures, capsys):
     assert "0 of 0" not in out
 
 
-def test_misjudged_rows_are_named_by_their_line(config, labelled, capsys):
-    misjudged = citesift.evaluate(labelled, misjudged=True, config=config)
+def test_misjudged_rows_are_named_by_their_line(evaluation, capsys):
+    misjudged = evaluation.misjudged
     assert misjudged.select(["row", "reference"]).to_pylist() == [{"row": 4, "reference": WRONG_YEAR}]
     print_misjudged(misjudged)
     assert "Row 4: labelled fabricated (article), judged MISMATCHED_YEAR" in capsys.readouterr().out
@@ -68,10 +75,5 @@ def test_misjudged_rows_are_named_by_their_line(config, labelled, capsys):
 
 def test_a_row_of_two_entries_is_refused(config, tmp_path):
     (tmp_path / "two.jsonl").write_text(json.dumps(ROWS[1] | {"bibtex": (ROWS[1]["bibtex"] + "\n") * 2}))
-    with pytest.raises(citesift.UsageError, match="row 1: it holds 2 references"):
-        citesift.evaluate(tmp_path / "two.jsonl", config=config)
-
-
-def test_an_unknown_meaning_of_flagged_is_refused(config, labelled):
-    with pytest.raises(citesift.UsageError, match="suspect"):
-        citesift.evaluate(labelled, flagged="suspects", config=config)
+    ran = command("evaluate", tmp_path / "two.jsonl", "--config", config)
+    assert (ran.status, "row 1: it holds 2 references" in ran.err) == (2, True)

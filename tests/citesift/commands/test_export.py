@@ -6,8 +6,8 @@ import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
+from citesift.api.exports import KEY_VARIABLE, export
 from citesift.exporting import workbook, writers
-from citesift.exports import KEY_VARIABLE, export
 from tests.support.logged import INVENTED, RESOLVED, paper, published
 from tests.support.running import command, rows
 from warehouse.export.pseudonyms import MIN_GROUP, SHARED

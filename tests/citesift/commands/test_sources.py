@@ -124,7 +124,7 @@ def test_a_documents_mix_stands_beside_that_of_its_journals_other_papers(tmp_pat
     papers += [paper("elsewhere", "https://reddit.com/d", 2025, journal="Dogs")]
     citesift.scan(write_lines(tmp_path / "corpus.jsonl", papers), offline=True)
     columns = ("k", "n", "journal_papers", "journal_share")
-    found = citesift.source_mix("https://doi.org/10.1234/OWN").to_pylist()
+    found = command("sources", "mix", "https://doi.org/10.1234/OWN", "--format", "json").rows
     for name in ("a", "copy"):
         mix = {row["measure"]: tuple(map(row.get, columns)) for row in found if row["source_id"] == name}
         assert (mix["forum"], mix["tracked"]) == ((1, 2, 2, 1 / 3), (1, 2, 2, 0))
@@ -154,7 +154,7 @@ def test_the_four_metrics(tmp_path):
         ("b.org", 1, 1, 2, 1 / 3, None),
         ("c.org", 1, 1, 2, 1 / 3, None),
     ]
-    apart = citesift.source_domains(file, by_engine=True).to_pylist()
+    apart = command("sources", "domains", file, "--by-engine", "--format", "json").rows
     assert [(row["engine"], row["days_to_citation"]) for row in apart if row["domain"] == "a.org"] == [
         ("c", 4),
         ("p", 10),

@@ -1,11 +1,10 @@
-"""The Python API for taking rows out of a warehouse. Like the rest, it imports what it needs when called."""
+"""Taking rows out of a warehouse."""
 
 import os
 from enum import StrEnum
 from pathlib import Path
 
-from citesift.arguments import Names, names_of, warehouse_of
-from citesift.paths import Location, paths_of
+from citesift.arguments import Location, Names, names_of, optional_path, path_of, warehouse_of
 from stages.errors import UsageError, unknown_name
 
 KEY_VARIABLE = "CITESIFT_EXPORT_KEY"
@@ -33,17 +32,18 @@ def export(
 ) -> int:
     """Write the problems, or any table or view, to a file. It returns the number of rows."""
     from citesift.exporting import destination, workbook, writers
+    from citesift.files import replacing
     from warehouse.errors import storage_errors
     from warehouse.export.selection import selected
 
-    [path] = paths_of([output])
+    path = path_of(output)
     write = {
         ExportFormat.XLSX: workbook.write_xlsx,
         ExportFormat.CSV: writers.write_csv,
         ExportFormat.JSONL: writers.write_jsonl,
         ExportFormat.PARQUET: writers.write_parquet,
     }[_format(format, path)]
-    key_path = None if key_file is None else paths_of([key_file])[0]
+    key_path = optional_path(key_file)
     if key_path and not pseudonymise:
         raise UsageError("A key file serves only --pseudonymise.")
     key, folder = _key(key_path) if pseudonymise else None, warehouse_of(warehouse, config)
@@ -52,7 +52,7 @@ def export(
         selected(folder, table.strip().lower(), names_of(kind), dismissed=include_dismissed, key=key) as selection,
     ):
         destination.require_expendable(path, folder, key_path)
-        with destination.replacing(path) as file:
+        with replacing(path) as file:
             return write(selection, file)
 
 

@@ -1,12 +1,11 @@
-"""The Python API for asking a warehouse. Like the rest, each function imports what it needs when called."""
+"""Asking a warehouse."""
 
 from __future__ import annotations
 
 import logging
 from typing import TYPE_CHECKING
 
-from citesift.arguments import Names, checked_year, names_of, warehouse_of
-from citesift.paths import Location, paths_of
+from citesift.arguments import Location, Names, checked_year, names_of, optional_path, warehouse_of
 from stages.errors import UsageError
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ def prevalence(
 
     names, until, words = names_of(measure), checked_year(baseline_until, "last year of the baseline"), None
     if LLM_SENTENCE_SHARE in names:
-        words = load(None if word_table is None else paths_of([word_table])[0])
+        words = load(optional_path(word_table))
         if until is None:
             logger.warning(
                 "Without a baseline, %s runs some points high, and its interval misses that.", LLM_SENTENCE_SHARE

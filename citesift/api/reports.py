@@ -1,4 +1,4 @@
-"""The Python API for reports. Like the rest, it imports what it needs when called."""
+"""The report on a corpus, and the dossier on one paper."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from citesift.arguments import checked_year, warehouse_of
-from citesift.paths import Location, paths_of
+from citesift.arguments import Location, checked_year, optional_path, path_of, warehouse_of
 from stages.errors import UsageError
 
 if TYPE_CHECKING:
@@ -27,13 +26,13 @@ def report(
     config: Location | None = None,
 ) -> Path:
     """Write the report on a corpus as one HTML file, or with `document` the dossier on one paper. Gives its path."""
-    from citesift.terminal.results import write_file
+    from citesift.files import write_file
     from warehouse.errors import storage_errors
 
     default = "citesift-report.html" if document is None else "citesift-dossier.html"
     path = _destination(default if output is None else output)
     until = checked_year(baseline_until, "last year of the baseline")
-    folder = None if charts is None else paths_of([charts])[0]
+    folder = optional_path(charts)
     source = warehouse_of(warehouse, config)
     if document is not None:
         from warehouse.report.dossier import dossier_html
@@ -55,18 +54,19 @@ def report(
 
 def _destination(output: Location) -> Path:
     """A mistake is named before the work, which takes a while on a large corpus."""
-    [path] = paths_of([output])
+    from citesift.files import require_folder_of
+
+    path = path_of(output)
     if path.is_dir():
         raise UsageError(f"{path} is a folder. Name a file, such as {path / 'report.html'}.")
     if path.suffix.lower() not in (".html", ".htm", ""):
         raise UsageError(f"The report is HTML, so end {path.name} in .html. For a PDF, print it from a browser.")
-    if not path.parent.is_dir():
-        raise UsageError(f"Cannot write {path}: there is no folder {path.parent}.")
+    require_folder_of(path)
     return path
 
 
 def _save_charts(made: Report, folder: Path) -> None:
-    from citesift.terminal.results import write_file
+    from citesift.files import write_file
     from warehouse.errors import storage_errors
     from warehouse.report.drawing import draw
 

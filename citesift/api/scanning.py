@@ -1,10 +1,10 @@
-"""The Python API for scanning and checking. Functions import what they need when called, to keep `--help` quick."""
+"""Scanning, checking and citing, and the index that they use."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from citesift.paths import Location, paths_of
+from citesift.arguments import Location, optional_path, paths_of, sources_of
 
 if TYPE_CHECKING:
     from datetime import date
@@ -35,7 +35,6 @@ def scan(
 
     Options left as None come from the config. `max_time` is seconds, or a string such as "90m".
     """
-    from citesift.paths import sources_of
     from pipeline import config as settings
     from pipeline.progress import Progress
     from pipeline.pull.source import parse_duration, parse_period
@@ -110,29 +109,7 @@ def cite(
     chosen = load(config, index=index, claims=claims)
     # A catalogue says which records may be cited, and an index that only the config names must not widen that.
     folder = chosen.index if index or catalogue is None else None
-    listed, indexed, styled = (None if place is None else paths_of([place])[0] for place in (catalogue, folder, style))
-    return cite(text, listed, indexed, styled, chosen)
-
-
-def evaluate(
-    file: Location,
-    *,
-    flagged: str = "suspect",
-    misjudged: bool = False,
-    index: Location | None = None,
-    offline: bool | None = None,
-    config: Location | None = None,
-) -> pa.Table:
-    """Measure the verdicts against labelled references, or with `misjudged` return the rows that went wrong.
-
-    `flagged` is "suspect", or "adverse" to count every mismatch too.
-    """
-    from pipeline.config import load
-    from pipeline.evaluation import evaluate
-    from pipeline.progress import Progress
-
-    evaluation = evaluate(paths_of([file])[0], load(config, index=index, offline=offline), Progress(), flagged=flagged)
-    return evaluation.misjudged if misjudged else evaluation.measures
+    return cite(text, optional_path(catalogue), optional_path(folder), optional_path(style), chosen)
 
 
 def build_index(
