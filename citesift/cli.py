@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import Annotated, NoReturn
 
 import typer
@@ -35,49 +36,64 @@ from citesift.commands import (
     verify,
 )
 from citesift.exit_status import ExitStatus
+from citesift.help_pages import Command, Group
 from citesift.terminal.messages import say, show_warnings
 from stages.errors import CitesiftError, UsageError
 
+
+def _show_help_if_bare(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+def _group(name: str, summary: str, *commands: Callable[..., object]) -> typer.Typer:
+    group = typer.Typer(name=name, help=summary, cls=Group, callback=_show_help_if_bare, invoke_without_command=True)
+    for command in commands:
+        group.command(cls=Command)(command)
+    return group
+
+
 app = typer.Typer(
     help="Audit journals and archives for pasted answer-engine text and for fabricated or wrong references.",
+    cls=Group,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-COMMANDS = (
-    scan.scan,
-    check.check,
-    report.report,
-    review.review,
-    export.export,
-    import_decisions.import_decisions,
-    analyses.prevalence,
-    analyses.trend,
-    analyses.compare,
-    analyses.association,
-    analyses.vocabulary,
-    analyses.methods,
-    query.query,
-    cite.cite,
-    evaluate.evaluate,
-    calibrate.calibrate,
-    lexicon.lexicon,
-    train_words.train_words,
-    status.status,
-    pin.pin,
-    forget.forget,
-    compact.compact,
-    verify.verify,
-    doctor.doctor,
-    init.init,
-    demo.demo,
-)
-for command in COMMANDS:
-    app.command()(command)
-app.add_typer(index.app, name="index")
-app.add_typer(sources.app, name="sources")
-app.add_typer(models.app, name="models")
+_SECTIONS: dict[str, list[Callable[..., object]]] = {
+    "Checking papers": [scan.scan, check.check, status.status, cite.cite],
+    "Acting on flags": [report.report, review.review, export.export, import_decisions.import_decisions],
+    "Figures": [
+        analyses.prevalence,
+        analyses.trend,
+        analyses.compare,
+        analyses.association,
+        analyses.vocabulary,
+        analyses.methods,
+        query.query,
+        _group(
+            "sources",
+            "Study the web pages that papers and answer engines cite.",
+            *(sources.gates, sources.mix, sources.check, sources.domains, sources.overlap),
+        ),
+    ],
+    "Setting up": [
+        demo.demo,
+        init.init,
+        doctor.doctor,
+        _group("index", "Keep a local index of records.", index.build, index.info),
+        _group("models", "Keep the optional models.", models.fetch),
+    ],
+    "Fitting it to your field": [evaluate.evaluate, calibrate.calibrate, lexicon.lexicon, train_words.train_words],
+    "Keeping a warehouse": [pin.pin, forget.forget, compact.compact, verify.verify],
+}
+for heading, members in _SECTIONS.items():
+    for member in members:
+        if isinstance(member, typer.Typer):
+            app.add_typer(member, rich_help_panel=heading)
+        else:
+            app.command(cls=Command, rich_help_panel=heading)(member)
 
 
 @app.callback(invoke_without_command=True)
@@ -89,8 +105,7 @@ def _root(
 
         typer.echo(f"citesift {installed('citesift')}")
         raise typer.Exit
-    if context.invoked_subcommand is None:
-        typer.echo(context.get_help())
+    _show_help_if_bare(context)
 
 
 def run(arguments: list[str]) -> int:

@@ -5,7 +5,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 import pyarrow as pa
@@ -16,15 +16,14 @@ from pipeline.confusion import Call, Outcome, measures
 from pipeline.progress import Progress
 from pipeline.rows import Row
 from pipeline.summary import ScanSummary
-from stages.errors import UsageError, unknown_name
+from stages.errors import UsageError
 from stages.read.document import ReadError
-from stages.read.labelled import Labelled, read_labelled
+from stages.read.tables.labelled import Labelled, read_labelled
 from stages.references.verdict import Verdict
 from warehouse.errors import storage_errors
 
 logger = logging.getLogger("citesift")
 
-_FLAGGED = ("suspect", "adverse")
 _ABSTENTIONS = {Verdict.UNCHECKED: Call.UNCHECKED, Verdict.UNVERIFIABLE: Call.UNVERIFIABLE}
 _MISJUDGED = pa.schema(
     [pa.field("row", pa.int64())]
@@ -39,9 +38,7 @@ class Evaluation(NamedTuple):
     misjudged: pa.Table
 
 
-def evaluate(file: Path, config: Config, progress: Progress, *, flagged: str) -> Evaluation:
-    if flagged not in _FLAGGED:
-        raise unknown_name("value for flagged", str(flagged), _FLAGGED)
+def evaluate(file: Path, config: Config, progress: Progress, *, flagged: Literal["suspect", "adverse"]) -> Evaluation:
     try:
         cases = read_labelled(file)
     except ReadError as error:

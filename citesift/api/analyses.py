@@ -56,7 +56,7 @@ def trend(
     *,
     by: Names = (),
     measure: Names = (),
-    since: int | None = None,
+    published_from: int | None = None,
     warehouse: Location | None = None,
     config: Location | None = None,
 ) -> pa.Table:
@@ -65,8 +65,9 @@ def trend(
     from warehouse.prevalence.population import population_of
     from warehouse.prevalence.trend import trends
 
+    first = checked_year(published_from, "first year")
     with population_of(warehouse_of(warehouse, config), names_of(by)) as population:
-        return trends(population, measures_named(names_of(measure) or HEADLINES), checked_year(since, "first year"))
+        return trends(population, measures_named(names_of(measure) or HEADLINES), first)
 
 
 def compare(

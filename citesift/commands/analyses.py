@@ -7,14 +7,14 @@ from typing import Annotated
 from typer import Option
 
 from citesift.api import analyses
-from citesift.commands.options import ConfigOption, OutputFormatOption, OutputOption, WarehouseOption
+from citesift.commands.options import BaselineOption, ConfigOption, OutputFormatOption, OutputOption, WarehouseOption
 
 ByOption = Annotated[
     list[str] | None, Option("--by", metavar="COLUMNS", help="Columns of `documents` or a sidecar, between commas.")
 ]
 HeadlineOption = Annotated[
     list[str] | None,
-    Option("--measure", metavar="NAME", help="A measure. Default: suspect references and pasted text."),
+    Option("--measure", metavar="NAMES", help="Measures, between commas. Default: suspect references and pasted text."),
 ]
 
 
@@ -22,11 +22,10 @@ def prevalence(
     warehouse: WarehouseOption = None,
     by: ByOption = None,
     measure: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A measure. Default: every rate of flags and verdicts.")
+        list[str] | None,
+        Option(metavar="NAMES", help="Measures, between commas. Default: every rate of flags and verdicts."),
     ] = None,
-    baseline_until: Annotated[
-        int | None, Option(metavar="YEAR", help="Take the years up to this as the floor of false alarms.")
-    ] = None,
+    baseline_until: BaselineOption = None,
     word_table: Annotated[
         Path | None, Option(metavar="FILE", help="For llm_sentence_share, in place of the table for computer science.")
     ] = None,
@@ -60,25 +59,29 @@ def trend(
     warehouse: WarehouseOption = None,
     by: ByOption = None,
     measure: HeadlineOption = None,
-    since: Annotated[int | None, Option(metavar="YEAR", help="Leave out the years before this.")] = None,
+    published_from: Annotated[
+        int | None, Option("--from", metavar="YEAR", help="Leave out the years before this.")
+    ] = None,
     config: ConfigOption = None,
     format: OutputFormatOption = None,
     output: OutputOption = None,
 ) -> None:
     """Say how much each rate changes in a year.
 
-    Example: citesift trend --by journal --since 2020
+    Example: citesift trend --by journal --from 2020
     """
     from citesift.terminal.contrasts import print_trends
     from citesift.terminal.results import deliver
 
-    rows = analyses.trend(by=by or (), measure=measure or (), since=since, warehouse=warehouse, config=config)
+    rows = analyses.trend(
+        by=by or (), measure=measure or (), published_from=published_from, warehouse=warehouse, config=config
+    )
     deliver(rows, format, output, print_trends, _methods(warehouse, config, "trend"))
 
 
 def compare(
+    by: Annotated[list[str], Option(metavar="COLUMNS", help="The columns that make the groups, between commas.")],
     warehouse: WarehouseOption = None,
-    by: ByOption = None,
     measure: HeadlineOption = None,
     config: ConfigOption = None,
     format: OutputFormatOption = None,
@@ -91,7 +94,7 @@ def compare(
     from citesift.terminal.contrasts import print_comparisons
     from citesift.terminal.results import deliver
 
-    rows = analyses.compare(by=by or (), measure=measure or (), warehouse=warehouse, config=config)
+    rows = analyses.compare(by=by, measure=measure or (), warehouse=warehouse, config=config)
     deliver(rows, format, output, print_comparisons, _methods(warehouse, config, "compare"))
 
 
@@ -99,7 +102,7 @@ def association(
     warehouse: WarehouseOption = None,
     by: ByOption = None,
     given: Annotated[
-        list[str] | None, Option(metavar="NAME", help="The measure that flags papers. Default: pasted text, and F5.")
+        list[str] | None, Option(metavar="NAMES", help="The measures that flag papers. Default: pasted text, and F5.")
     ] = None,
     measure: HeadlineOption = None,
     config: ConfigOption = None,

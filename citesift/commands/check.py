@@ -61,7 +61,7 @@ def check(
         ),
     ] = None,
 ) -> int:
-    """Check the references of a manuscript, and keep nothing.
+    """Check a manuscript, and keep nothing.
 
     Example: citesift check paper.md --fail-on suspect
     """
@@ -75,9 +75,7 @@ def check(
     format, wants_dossiers = CheckFormat(check_output.format_for(output, format)), check_output.is_dossier(output)
     if gates and format in (CheckFormat.BIBTEX, CheckFormat.CSL):
         raise UsageError(f"--gates has no place in {format}. Give --format table, json or csv.")
-    chosen = settings.load(
-        config, index=index, offline=offline, read_as=read_as, claims=claims and claims.value, full_texts=full_texts
-    )
+    chosen = settings.load(config, index=index, offline=offline, read_as=read_as, claims=claims, full_texts=full_texts)
     paths, own_files = paths_of(files), settings.own_files(config)
     inputs = [*inputs_of(paths, chosen), *own_files] if output else []
     if output:

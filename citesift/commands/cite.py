@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from citesift.arguments import path_of
-from citesift.commands.options import ClaimsOption, ConfigOption, IndexOption
+from citesift.commands.options import ConfigOption, Depth, IndexOption
 
 
 def cite(
@@ -18,7 +18,9 @@ def cite(
     index: IndexOption = None,
     style: Annotated[Path | None, Option("--style", metavar="FILE", help="A CSL style. Default: numbered.")] = None,
     config: ConfigOption = None,
-    claims: ClaimsOption = None,
+    claims: Annotated[
+        Depth | None, Option(case_sensitive=False, help="Hold back each sentence that its source does not bear out.")
+    ] = None,
 ) -> None:
     """Turn record ids into citations and a reference list.
 
@@ -35,7 +37,7 @@ def cite(
         index=index,
         style=style,
         config=config,
-        claims=claims and claims.value,
+        claims=claims,
     )
     write_utf8()
     sys.stdout.write("\t".join(map(printable, text.split("\t"))))

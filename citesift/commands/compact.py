@@ -2,7 +2,9 @@ from citesift.commands.options import ConfigOption, WarehouseOption
 
 
 def compact(warehouse: WarehouseOption = None, config: ConfigOption = None) -> None:
-    """Make the warehouse's log as small as it can be. Scans do most of this by themselves.
+    """Make the warehouse's log as small as it can be.
+
+    Scans do most of this by themselves.
 
     Example: citesift compact --warehouse audit
     """

@@ -9,9 +9,9 @@ _MARKER = "README.txt"
 
 
 def demo(
-    folder: Annotated[Path, Argument(metavar="DIR", help="Where to work.")] = Path("citesift-demo"),
+    folder: Annotated[Path, Argument(metavar="[DIR]", help="Where to work.")] = Path("citesift-demo"),
 ) -> None:
-    """Audit a few made-up journals and write their report, with no network and no key.
+    """Audit four made-up journals, with no network and no key.
 
     Example: citesift demo
     """

@@ -9,7 +9,7 @@ def doctor(
     config: ConfigOption = None,
     format: FormatOption = Format.TABLE,
 ) -> int:
-    """Send one known look-up to each service, and say what works.
+    """Try each service and folder, and say what works.
 
     Example: citesift doctor --config audit.toml
     """

@@ -1,5 +1,4 @@
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -8,24 +7,19 @@ from citesift.commands.options import ConfigOption, Format, FormatOption, IndexO
 from citesift.exit_status import status_of
 
 
-class Flagged(StrEnum):
-    SUSPECT = "suspect"
-    ADVERSE = "adverse"
-
-
 def evaluate(
-    file: Annotated[str, Argument(metavar="FILE", help="CSV or JSON Lines, with reference, label and perhaps kind.")],
+    file: Annotated[str, Argument(metavar="FILE", help="A table with the columns reference, label and perhaps kind.")],
     flagged: Annotated[
-        Flagged,
+        Literal["suspect", "adverse"],
         Option("--flagged", case_sensitive=False, help="What counts as flagged: suspect, or any adverse verdict."),
-    ] = Flagged.SUSPECT,
+    ] = "suspect",
     misjudged: Annotated[bool, Option("--misjudged", help="List the misjudged rows instead of the measures.")] = False,
     index: IndexOption = None,
     offline: OfflineOption = None,
     config: ConfigOption = None,
     format: FormatOption = Format.TABLE,
 ) -> int:
-    """Measure the verdicts against your own labelled references.
+    """Measure the verdicts on your own labelled references.
 
     Example: citesift evaluate labelled.csv --flagged adverse
     """

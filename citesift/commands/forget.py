@@ -15,7 +15,9 @@ def forget(
     warehouse: WarehouseOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Remove withdrawn manuscripts from the whole warehouse, and keep them out of later scans.
+    """Remove withdrawn manuscripts, and keep them out.
+
+    They go from the whole warehouse, and later scans pass them over.
 
     Example: citesift forget inbox/withdrawn.docx --warehouse audit
     """

@@ -1,16 +1,13 @@
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Option
 
 from citesift.arguments import paths_of
 from citesift.commands.options import ConfigOption, Format, FormatOption, IndexOption
 from citesift.exit_status import ExitStatus
 from citesift.terminal.messages import counted, say
 
-app = Typer(help="Keep a local index of records.", rich_markup_mode=None)
 
-
-@app.command()
 def build(
     dumps: Annotated[
         list[str],
@@ -25,7 +22,7 @@ def build(
         bool, Option("--exhaustive", help="Offline, treat what the index lacks as NOT_FOUND. Gaps become accusations.")
     ] = False,
     config: ConfigOption = None,
-) -> None:
+) -> int:
     """Build an index, update it, or go on with a build that was stopped.
 
     Example: citesift index build pubmed/ retraction_watch.csv --index my-index
@@ -41,11 +38,9 @@ def build(
     files = counted(len(built.contents.dumps), "file")
     unchanged = f" Skipped {counted(built.unchanged, 'unchanged file')}." if built.unchanged else ""
     say(f"The index at {chosen.index} holds {counted(records, 'record')} from {files}.{unchanged}")
-    if built.failed:
-        raise Exit(ExitStatus.DONE_WITH_GAPS)
+    return ExitStatus.DONE_WITH_GAPS if built.failed else ExitStatus.DONE
 
 
-@app.command()
 def info(index: IndexOption = None, config: ConfigOption = None, format: FormatOption = Format.TABLE) -> None:
     """Show an index's sources, with their dates, files and records.
 

@@ -6,7 +6,7 @@ from typer import Argument
 from citesift.terminal.messages import say
 
 
-def init(file: Annotated[Path, Argument(metavar="FILE", help="Where to write it.")] = Path("citesift.toml")) -> None:
+def init(file: Annotated[Path, Argument(metavar="[FILE]", help="Where to write it.")] = Path("citesift.toml")) -> None:
     """Write a config with every setting explained.
 
     Example: citesift init

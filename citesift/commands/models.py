@@ -1,24 +1,23 @@
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Option
 
 from citesift.arguments import optional_path
-from citesift.commands.options import ClaimsOption, ConfigOption, OfflineOption
+from citesift.commands.options import ConfigOption, Depth, OfflineOption
 from citesift.terminal.messages import say
 
-app = Typer(help="Keep the optional models.", rich_markup_mode=None)
 
-
-@app.command()
 def fetch(
-    claims: ClaimsOption = None,
-    source: Annotated[
-        str | None, Option("--from", metavar="DIR", help="Take the published files from this folder, not the hub.")
+    claims: Annotated[
+        Depth | None, Option(case_sensitive=False, help="What the models are for. deep adds the entailment model.")
+    ] = None,
+    from_folder: Annotated[
+        str | None, Option(metavar="DIR", help="Take the published files from this folder, not the hub.")
     ] = None,
     offline: OfflineOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Download the embedding model, and with --claims deep the entailment model too.
+    """Download the models that --claims and the gates need.
 
     Example: citesift models fetch --claims deep
     """
@@ -26,8 +25,8 @@ def fetch(
     from pipeline.config import load
     from pipeline.models import fetching, store
 
-    chosen = load(config, claims=claims and claims.value, offline=offline)
-    folder = optional_path(source)
+    chosen = load(config, claims=claims, offline=offline)
+    folder = optional_path(from_folder)
     for model in store.needed(chosen.models, chosen.model_depth):
         with showing_progress() as progress:
             new = fetching.fetch(chosen.models, model, progress, source=folder, offline=chosen.offline)

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -24,10 +24,7 @@ class OutputFormat(StrEnum):
     PARQUET = "parquet"
 
 
-class Claims(StrEnum):
-    FAST = "fast"
-    DEEP = "deep"
-
+Depth = Literal["fast", "deep"]
 
 WarehouseOption = Annotated[
     str | None, Option("--warehouse", metavar="DIR", help="The warehouse folder. Default: citesift-warehouse.")
@@ -37,7 +34,8 @@ ConfigOption = Annotated[
     str | None, Option("--config", metavar="FILE", help="The settings. Default: citesift.toml, if it is here.")
 ]
 OfflineOption = Annotated[
-    bool | None, Option("--offline/--online", help="Contact no service, or do.", show_default=False)
+    bool | None,
+    Option("--offline/--online", help="Contact nothing. --online overrules a config that says so.", show_default=False),
 ]
 FormatOption = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the result.")]
 OutputFormatOption = Annotated[
@@ -52,9 +50,16 @@ FailOnOption = Annotated[
     FailOn | None, Option("--fail-on", case_sensitive=False, help="Exit with status 1 if any reference is this bad.")
 ]
 ClaimsOption = Annotated[
-    Claims | None,
+    Depth | None,
     Option("--claims", case_sensitive=False, help="Judge sentences against their sources. deep adds entailment."),
 ]
 FullTextsOption = Annotated[
     str | None, Option("--full-texts", metavar="DIR", help="With --claims, cited works to use in place of abstracts.")
+]
+BaselineOption = Annotated[
+    int | None,
+    Option("--baseline-until", metavar="YEAR", help="Take the years up to this as the floor of false alarms."),
+]
+MaxTimeOption = Annotated[
+    str | None, Option("--max-time", metavar="TIME", help="Stop cleanly after so long, such as 90m or 6h.")
 ]

@@ -10,7 +10,9 @@ def pin(
     warehouse: WarehouseOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Keep today's tables and decisions for good, so that a paper's figures can be made again.
+    """Keep today's tables and decisions for good.
+
+    A paper's figures can then be made again.
 
     Example: citesift pin paper-2026 --warehouse audit
     """

@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from citesift.api import reports
-from citesift.commands.options import ConfigOption, WarehouseOption
+from citesift.commands.options import BaselineOption, ConfigOption, WarehouseOption
 
 
 def report(
@@ -11,9 +11,7 @@ def report(
     output: Annotated[
         str | None, Option(metavar="FILE", help="Default: citesift-report.html, or citesift-dossier.html.")
     ] = None,
-    baseline_until: Annotated[
-        int | None, Option(metavar="YEAR", help="Take the years up to this as the floor of false alarms.")
-    ] = None,
+    baseline_until: BaselineOption = None,
     aggregate_only: Annotated[bool, Option("--aggregate-only", help="Name no paper, and show no tiny group.")] = False,
     charts: Annotated[str | None, Option(metavar="DIR", help="Also save each chart here, as SVG and PNG.")] = None,
     document: Annotated[
@@ -21,7 +19,7 @@ def report(
     ] = None,
     config: ConfigOption = None,
 ) -> None:
-    """Write a report on the corpus, or on one paper, as one HTML file.
+    """Write an HTML report on the corpus, or on one paper.
 
     Example: citesift report --baseline-until 2021 --output audit.html
     """

@@ -18,7 +18,7 @@ def review(
     ] = None,
     measure: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="A measure to sample for. Default: suspect references and pasted text."),
+        Option(metavar="NAMES", help="Measures to sample for. Default: suspect references and pasted text."),
     ] = None,
     reviewer: Annotated[str, Option(metavar="NAME", help="Your name, which goes with each decision.")] = "",
     port: Annotated[
@@ -30,7 +30,9 @@ def review(
     ] = None,
     config: ConfigOption = None,
 ) -> None:
-    """Open a local page on which to confirm or dismiss each flag. Ctrl-C closes it.
+    """Confirm or dismiss each flag, on a local page.
+
+    Ctrl-C closes it.
 
     Example: citesift review --reviewer "A. Editor"
     """

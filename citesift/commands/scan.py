@@ -9,6 +9,7 @@ from citesift.commands.options import (
     FailOnOption,
     FullTextsOption,
     IndexOption,
+    MaxTimeOption,
     OfflineOption,
     ReadAsOption,
     WarehouseOption,
@@ -44,9 +45,7 @@ def scan(
     published_until: Annotated[
         str | None, Option("--until", metavar="DATE", help="Pull papers published up to this year or date.")
     ] = None,
-    max_time: Annotated[
-        str | None, Option("--max-time", metavar="TIME", help="Stop cleanly after so long, such as 90m or 6h.")
-    ] = None,
+    max_time: MaxTimeOption = None,
     scheduler: Annotated[
         str | None, Option("--scheduler", metavar="ADDRESS", help="Read and match on this Dask cluster.")
     ] = None,
@@ -75,7 +74,7 @@ def scan(
         index=index,
         offline=offline,
         read_as=read_as,
-        claims=claims and claims.value,
+        claims=claims,
         full_texts=full_texts,
         metadata=metadata,
         sample=sample,

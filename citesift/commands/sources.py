@@ -3,21 +3,25 @@
 from datetime import UTC, date, datetime
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from citesift.arguments import optional_path, paths_of, warehouse_of
-from citesift.commands.options import ConfigOption, OfflineOption, OutputFormatOption, OutputOption, WarehouseOption
+from citesift.commands.options import (
+    ConfigOption,
+    MaxTimeOption,
+    OfflineOption,
+    OutputFormatOption,
+    OutputOption,
+    WarehouseOption,
+)
 from citesift.exit_status import ExitStatus
 from stages.errors import UsageError
-
-app = Typer(help="Study the web pages that documents and answer engines cite.", rich_markup_mode=None)
 
 AnswersArgument = Annotated[
     list[str], Argument(metavar="FILE...", help="Saved answers: JSON Lines with query, engine, date and sources.")
 ]
 
 
-@app.command()
 def gates(
     pages: Annotated[list[str], Argument(metavar="PAGE...", help="Saved HTML pages, or URLs.")],
     query: Annotated[str, Option(metavar="TEXT", help="What the engine is asked. It is sent nowhere.")],
@@ -55,7 +59,6 @@ def gates(
     deliver(rows, format, output, print_gates, lambda: CAVEAT)
 
 
-@app.command()
 def mix(
     documents: Annotated[
         list[str] | None,
@@ -80,12 +83,9 @@ def mix(
     deliver(rows, format, output, print_mix)
 
 
-@app.command()
 def check(
     warehouse: WarehouseOption = None,
-    max_time: Annotated[
-        str | None, Option(metavar="TIME", help="Stop cleanly after so long, such as 90m or 6h.")
-    ] = None,
+    max_time: MaxTimeOption = None,
     offline: OfflineOption = None,
     config: ConfigOption = None,
     format: OutputFormatOption = None,
@@ -93,7 +93,9 @@ def check(
 ) -> int:
     """Open the warehouse's links that are due, to see which are alive.
 
-    Each site learns that its address was opened. Example: citesift sources check --max-time 1h
+    Each site learns that its address was opened.
+
+    Example: citesift sources check --max-time 1h
     """
     from citesift.terminal.links import say_how_it_went
     from citesift.terminal.progress import showing_progress
@@ -112,7 +114,6 @@ def check(
     return ExitStatus.DONE_WITH_GAPS if checked.reached_nothing else ExitStatus.DONE
 
 
-@app.command()
 def domains(
     files: AnswersArgument,
     by_engine: Annotated[bool, Option("--by-engine", help="Give each engine rows of its own.")] = False,
@@ -130,7 +131,6 @@ def domains(
     deliver(cited_domains(paths_of(files), by_engine=by_engine), format, output, print_domains)
 
 
-@app.command()
 def overlap(files: AnswersArgument, format: OutputFormatOption = None, output: OutputOption = None) -> None:
     """Say how far engines cite the same sources for the same queries.
 

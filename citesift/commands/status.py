@@ -7,7 +7,6 @@ def status(warehouse: WarehouseOption = None, config: ConfigOption = None, forma
 
     Example: citesift status --warehouse audit
     """
-
     from citesift.terminal.standing import print_standing
     from warehouse.errors import storage_errors
     from warehouse.standing import standing

@@ -32,7 +32,7 @@ def fetch(
         return False
     store.require_libraries(model, *["onnx", "safetensors"] * exported, *["huggingface_hub"] * (source is None))
     if offline and not source:
-        raise UsageError(f"The model {model.name} cannot be downloaded offline. Use --online, or --from a folder.")
+        raise UsageError(f"The model {model.name} cannot be downloaded offline. Use --online, or --from-folder.")
     target = store.folder_of(settings, model)
     meter = (progress or Progress()).meter(model.name, "MB")
     with storage_errors():
@@ -101,5 +101,5 @@ def _download(model: store.Model, name: str, folder: str, meter: Meter) -> Path:
             raise
         cause = " ".join(str(error).split())[:200].rstrip(".")
         raise UsageError(
-            f"Cannot download {name} of {model.repository}: {cause}. Try again, or use --from with a folder."
+            f"Cannot download {name} of {model.repository}: {cause}. Try again, or use --from-folder."
         ) from error

@@ -80,7 +80,7 @@ async def _download(repository: Repository, link: str, max_bytes: int) -> Respon
     except ValueError:
         raise OutOfBoundsError("it is no valid address") from None
     if not allowed:
-        raise OutOfBoundsError(f"it leads to {url.host or 'no host'}, which is not in services.oai.hosts")
+        raise OutOfBoundsError(f"it leads to {url.host or 'no host'}, which is not in services.oai.allow_hosts")
     return await repository.gate.fetch(Request(address=link, max_bytes=max_bytes), _read_file)
 
 

@@ -31,7 +31,7 @@ class Answer(NamedTuple):
 class Repository:
     def __init__(self, address: str, cascade: Cascade) -> None:
         self.address = URL(address)
-        self._hosts = {host.lower() for host in cascade.settings.oai.hosts}
+        self._hosts = {host.lower() for host in cascade.settings.oai.allow_hosts}
         self.gate: Gate
         if self.address.host == "oaipmh.arxiv.org":  # its limit covers its API too
             self.gate = cascade.gate("arxiv")

@@ -201,7 +201,9 @@ class Gate:
             raise RejectedError("a redirect that leads nowhere") from None
         if may_visit := self._terms.may_visit:
             if not may_visit(target):
-                raise OutOfBoundsError(f"it leads to {target.host or 'no host'}, which is not in services.oai.hosts")
+                raise OutOfBoundsError(
+                    f"it leads to {target.host or 'no host'}, which is not in services.oai.allow_hosts"
+                )
             if count > _MAX_REDIRECTS:
                 raise OutOfBoundsError("too many redirects")
         elif (target.scheme, target.authority) != (url.scheme, url.authority):

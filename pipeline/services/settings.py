@@ -69,14 +69,14 @@ class PmcSettings(ServiceSettings, frozen=True, kw_only=True):
 
 class OaiSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rate: Annotated[float, Meta(description="Requests a second to one repository.", ge=0.001, le=10_000)] = 1.0
-    hosts: Annotated[
+    allow_hosts: Annotated[
         tuple[str, ...],
         Meta(description='Other hosts that links may be followed to, as "files.example.org" or with a ":port".'),
     ] = ()
 
     def __post_init__(self) -> None:
-        if not all(re.fullmatch(r"[\w.-]+(:\d{1,5})?", host) for host in self.hosts):
-            raise ValueError("hosts must be bare names, such as files.example.org")
+        if not all(re.fullmatch(r"[\w.-]+(:\d{1,5})?", host) for host in self.allow_hosts):
+            raise ValueError("allow_hosts must be bare names, such as files.example.org")
 
 
 class ServicesSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -1,10 +1,13 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 import citesift
+from citesift.cli import app
 from citesift.exit_status import FailOn, status_of
 from citesift.terminal.progress import describe
 from pipeline.progress import Meter
@@ -49,6 +52,28 @@ def test_help_loads_no_heavy_library():
     assert not {"pyarrow", "duckdb", "aiohttp", "numpy", "lxml"} & set(loaded)
 
 
+def commands_in(group, *names):
+    for name, member in getattr(group, "commands", {}).items():
+        yield (*names, name), member
+        yield from commands_in(member, *names, name)
+
+
+@pytest.mark.parametrize("columns", ["50", "80"])
+def test_help_gives_every_summary_whole(monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", columns)
+    for (*group, name), member in commands_in(get_command(app)):
+        summary = member.help.partition("\n\n")[0]
+        assert "".join(f"{name} {summary}".split()) in "".join(command(*group).out.split())
+
+
+def test_each_command_has_an_example_and_explains_its_options():
+    for names, member in commands_in(get_command(app)):
+        if not hasattr(member, "commands"):
+            assert f"\n\nExample: citesift {' '.join(names)}" in member.help
+            assert all(parameter.help for parameter in member.params)
+            assert not re.search(r"<(list|str|path)|[{}]", command(*names, "--help").out)
+
+
 def test_init_writes_a_config_that_a_scan_of_its_folder_uses_and_does_not_read():
     assert command("init").status == 0
     config = Path("citesift.toml")
@@ -62,7 +87,7 @@ def test_init_writes_a_config_that_a_scan_of_its_folder_uses_and_does_not_read()
     [
         ({}, [0, 0, 0, 0, 0]),
         ({"verdicts": {"UNCHECKED": 1}}, [0, 0, 0, 1, 0]),
-        ({"verdicts": {"MISMATCHED_YEAR": 1}}, [0, 0, 1, 1, 0]),
+        ({"verdicts": {"MISMATCHED_YEAR": 1}, "mismatches": 1}, [0, 0, 1, 1, 0]),
         ({"verdicts": {"NOT_FOUND": 1}, "suspects": 1}, [0, 1, 1, 1, 0]),
         ({"verdicts": {"NOT_FOUND": 1}, "suspects": 1, "new_suspects": 1, "failed": 1}, [3, 1, 1, 1, 1]),
         ({"services_down": {"crossref": "HTTP 503"}}, [3, 3, 3, 3, 3]),

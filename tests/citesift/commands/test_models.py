@@ -28,16 +28,16 @@ def published(tmp_path, models):
 
 
 def test_a_folder_stands_in_for_the_hub(folder, published):
-    assert f"{NAME} is now in" in command("models", "fetch", "--from", published, "--offline").err
+    assert f"{NAME} is now in" in command("models", "fetch", "--from-folder", published, "--offline").err
     assert load_embedder(ModelSettings(folder=str(folder))).embed(["A cat."]).shape == (1, 384)
     assert "already" in command("models", "fetch", "--offline").err
-    ran = command("models", "fetch", "--claims", "deep", "--from", published)
+    ran = command("models", "fetch", "--claims", "deep", "--from-folder", published)
     assert (ran.status, "There is no" in ran.err) == (2, True)
 
 
 def test_other_weights_are_refused_and_leave_nothing(folder, published):
     (published / NAME / store.EMBEDDING.weights).write_bytes(b"cut")
-    ran = command("models", "fetch", "--from", published)
+    ran = command("models", "fetch", "--from-folder", published)
     assert (ran.status, "damaged" in ran.err, list((folder / NAME).iterdir())) == (2, True, [])
 
 

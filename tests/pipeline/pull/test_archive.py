@@ -85,13 +85,20 @@ def test_links_are_followed_only_within_bounds(audit_of):
     }
     audit.pull(oai.source, limits={"document_mb": 0.01})
     found = [one for _, one in sorted(audit.documents(oai.source).items())]
-    causes = ["services.oai.hosts", "too many redirects", "0.01 MB", "no open file", "could not be read", "HTTP 403"]
+    causes = [
+        "services.oai.allow_hosts",
+        "too many redirects",
+        "0.01 MB",
+        "no open file",
+        "could not be read",
+        "HTTP 403",
+    ]
     assert [cause in one.text_note for cause, one in zip(causes, found, strict=False)] == [True] * 6
     assert audit.levels(oai.source) == [*["abstract"] * 6, "full"]
     assert (elsewhere.log, audit.failures) == ([], {})
 
     with audit.file.open("a") as config:
-        config.write(f'hosts = ["{elsewhere.url.removeprefix("http://")}"]\n')
+        config.write(f'allow_hosts = ["{elsewhere.url.removeprefix("http://")}"]\n')
     audit.pull(oai.source, days_later=7)
     assert audit.levels(oai.source)[0] == "full"
 

@@ -27,7 +27,7 @@ def test_a_trend_recovers_a_planted_slope_or_says_why_not(tmp_path):
     assert 0.03 < found["slope_low"] < 0.05 < found["slope_high"] < 0.07
     assert (short["slope"], short["note"]) == (None, "a trend needs 3 years")
     assert (sparse["slope"], sparse["note"][:23]) == (None, "a trend needs 10 papers")
-    shown = command("trend", "--warehouse", tmp_path, "--by", "journal", "--since", 2021).out
+    shown = command("trend", "--warehouse", tmp_path, "--by", "journal", "--from", 2021).out
     assert "2021-2024" in shown
     assert "+5.0%" in shown
     assert command("trend", "--warehouse", tmp_path, "--by", "year").status == 2
