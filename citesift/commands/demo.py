@@ -1,45 +1,44 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Context
 
+from citesift.exit_status import ExitStatus
 from stages.errors import UsageError
 
 _MARKER = "README.txt"
 
 
 def demo(
+    context: Context,
     folder: Annotated[Path, Argument(metavar="[DIR]", help="Where to work.")] = Path("citesift-demo"),
-) -> None:
+) -> int:
     """Audit four made-up journals, with no network and no key.
 
     Example: citesift demo
     """
-    from citesift.commands.analyses import prevalence
-    from citesift.commands.check import check
-    from citesift.commands.index import build
-    from citesift.commands.report import report
-    from citesift.commands.scan import scan
     from citesift.demo.back_issues import BASELINE_UNTIL
     from citesift.terminal.messages import announce, command_line
 
     _unpack(folder)
-    config = str(folder / "citesift.toml")
-    catalogue, papers, manuscript = (str(folder / name) for name in ("catalogue.csv", "papers", "papers/2025-sleep.md"))
+    # Flags, since CITESIFT_INDEX and CITESIFT_WAREHOUSE would beat the config, and may name those of a real audit.
+    index, warehouse = ["--index", folder / "index"], ["--warehouse", folder / "warehouse"]
     measures = "documents_with_suspect_references,documents_with_pasted_text"
-    baseline, output = ("--baseline-until", str(BASELINE_UNTIL)), str(folder / "report.html")
-
+    baseline = ["--baseline-until", BASELINE_UNTIL]
+    steps = (
+        ["index", "build", folder / "catalogue.csv", "--exhaustive", *index],
+        ["scan", folder / "papers", "--offline", *index, *warehouse],
+        ["check", folder / "papers" / "2025-sleep.md", "--offline", *index],
+        ["prevalence", "--measure", measures, *baseline, *warehouse],
+        ["report", *baseline, "--output", folder / "report.html", *warehouse],
+    )
     announce("The papers in this demo are made up. The works in its catalogue are real.")
-    announce(command_line("index", "build", catalogue, "--exhaustive", "--config", config))
-    build([catalogue], exhaustive=True, config=config)
-    announce(command_line("scan", papers, "--offline", "--config", config))
-    scan([papers], offline=True, config=config)
-    announce(command_line("check", manuscript, "--offline", "--config", config))
-    check([manuscript], offline=True, config=config)
-    announce(command_line("prevalence", "--measure", measures, *baseline, "--config", config))
-    prevalence(measure=[measures], baseline_until=BASELINE_UNTIL, config=config)
-    announce(command_line("report", *baseline, "--output", output, "--config", config))
-    report(baseline_until=BASELINE_UNTIL, output=output, config=config)
+    for step in steps:
+        arguments = [str(word) for word in (*step, "--config", folder / "citesift.toml")]
+        announce(command_line(*arguments))
+        if context.find_root().command.main(arguments, standalone_mode=False) == ExitStatus.INTERRUPTED:
+            return ExitStatus.INTERRUPTED
+    return ExitStatus.DONE
 
 
 def _unpack(folder: Path) -> None:

@@ -102,8 +102,11 @@ def test_a_mistake_is_named_and_the_last_report_stands(arguments, cause, tmp_pat
     assert Path("citesift-report.html").read_text() == "earlier"
 
 
-def test_the_demo_finds_just_what_it_planted_and_draws_every_chart():
+def test_the_demo_finds_just_what_it_planted_and_draws_every_chart(monkeypatch):
+    monkeypatch.setenv("CITESIFT_WAREHOUSE", "real-audit")
+    monkeypatch.setenv("CITESIFT_INDEX", "real-index")
     assert command("demo").status == 0
+    assert not list(Path().glob("real-*"))
     found = """select year, count(*), count(*) filter (suspects > 0), count(*) filter (paste_flag)
                from papers where path like '%back-issues%' group by year order by year"""
     assert rows("citesift-demo/warehouse", found) == [
