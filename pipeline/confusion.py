@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from pipeline.rows import Row
-from stages.read.labelled import Label
+from stages.read.tables.labelled import Label
 from warehouse.prevalence.intervals import wilson
 
 MEASURES = ("accuracy", "precision", "recall", "f1")

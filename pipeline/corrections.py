@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pipeline.check import Checked
 from pipeline.rows import Row
-from stages.read.bibtex_syntax import BibEntry, split_entries
+from stages.read.bibtex.syntax import BibEntry, split_entries
 from stages.read.document import ReadError
 from stages.read.encoding import decode
 from stages.references.render.corrections import Correction, citation_keys

@@ -45,7 +45,7 @@ def evaluate(file: Path, config: Config, progress: Progress, *, flagged: Literal
         raise UsageError(f"Cannot read {file}: {error.reason}.") from error
     with storage_errors(), tempfile.TemporaryDirectory(prefix="citesift-") as scratch:
         _write_documents(cases, Path(scratch))
-        checked = check([Path(scratch)], msgspec.structs.replace(config, read_as=None), progress)
+        checked = check([Path(scratch)], msgspec.structs.replace(config, read_as=None, claims=None), progress)
     if not checked.summary.finished:  # the figures of a part would pass for those of the whole
         raise KeyboardInterrupt
     rows = _rows_of(cases, checked, file)

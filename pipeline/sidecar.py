@@ -6,8 +6,8 @@ from pathlib import Path
 from pipeline.sources.local import origin_of
 from stages.errors import UsageError
 from stages.read.document import ReadError
-from stages.read.sidecar import KEY_COLUMNS, read_sidecar
 from stages.read.tables import read_table
+from stages.read.tables.sidecar import KEY_COLUMNS, read_sidecar
 from warehouse import metadata
 from warehouse.folder import Warehouse
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from stages.read.sidecar import Sidecar
+from stages.read.tables.sidecar import Sidecar
 from warehouse import log
 from warehouse.bars import Bar, Bars
 from warehouse.folder import Warehouse

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from pipeline.sources.item import Item, Limits
 from pipeline.sources.place import Place, valid_text
 from pipeline.sources.stream import HEAD_BYTES, document_bytes, too_large
-from stages.read.companions import Companions, Folder, Gap, Parcel
 from stages.read.detect import detect
 from stages.read.document import ReadError, Status
 from stages.read.encoding import decode, decode_head, wide_encoding
+from stages.read.manuscripts.companions import Companions, Folder, Gap, Parcel
 
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")

@@ -9,8 +9,8 @@ from pipeline.sources.item import Item, Limits
 from pipeline.sources.manuscripts import Manuscript, gather, manuscript_items, may_be_manuscript, taken_by
 from pipeline.sources.place import Place
 from pipeline.sources.stream import DAMAGE, HEAD_BYTES, Stream, as_problem, document_bytes
-from stages.read.companions import MemoryFolder
 from stages.read.document import ReadError
+from stages.read.manuscripts.companions import MemoryFolder
 
 MAX_HELD_BYTES = 64_000_000
 MAX_HELD_MEMBERS = 4_000

@@ -81,22 +81,22 @@ def _tei(content: bytes) -> list[Document]:
 
 
 def _text_parcel(content: bytes) -> list[Document]:
-    from stages.read.companions import unpack
+    from stages.read.manuscripts.companions import unpack
     from stages.read.prose import read_text
 
     return [read_text(*unpack(content)[0])]
 
 
 def _latex(content: bytes) -> list[Document]:
-    from stages.read.companions import alone
     from stages.read.latex import read_latex
+    from stages.read.manuscripts.companions import alone
 
     return [read_latex([(decode(content), alone())])]
 
 
 def _latex_parcel(content: bytes) -> list[Document]:
-    from stages.read.companions import unpack
     from stages.read.latex import read_latex
+    from stages.read.manuscripts.companions import unpack
 
     return [read_latex(unpack(content))]
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
-from stages.read.journal_macros import JOURNAL_MACROS
+from lexicons.journal_macros import JOURNAL_MACROS
 from stages.text import squeeze
 
 MAX_CONVERTED_CHARS = 5_000

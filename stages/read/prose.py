@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from stages.read.builder import TextBuilder
 from stages.read.citations import link_citations
-from stages.read.companions import Companions, alone
 from stages.read.document import Document, Entry, ReferencesOrigin
 from stages.read.encoding import split_lines
-from stages.read.entries import Draft
-from stages.read.front_matter import split_front_matter
 from stages.read.keyed import Keyed, cite_by_key
+from stages.read.lists import ReferenceList, find_reference_lists
+from stages.read.lists.splitting import Draft
+from stages.read.manuscripts.companions import Companions, alone
 from stages.read.markdown import add_markdown, link_definitions, without_markup
-from stages.read.reference_list import ReferenceList, find_reference_lists
+from stages.read.markdown.front_matter import split_front_matter
 
 _GIVEN_LABEL = re.compile(r"\s*(?:\[(\^?\d{1,4})\]|(\d{1,3})[.)]\s)")
 

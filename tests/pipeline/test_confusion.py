@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline.confusion import Call, Outcome, measures
-from stages.read.labelled import Label
+from stages.read.tables.labelled import Label
 
 
 def measured(**counts):

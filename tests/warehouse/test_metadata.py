@@ -2,7 +2,7 @@ import pytest
 
 import citesift
 from stages.read.document import ReadError
-from stages.read.sidecar import read_sidecar
+from stages.read.tables.sidecar import read_sidecar
 from tests.support.logged import RESOLVED, commit_papers, paper
 from tests.support.running import rows
 from warehouse import log, metadata, snapshot

@@ -10,7 +10,7 @@ from typing import Any, Self
 import pyarrow as pa
 
 from stages.errors import UsageError, unknown_name
-from stages.read.sidecar import column_key
+from stages.read.tables.sidecar import column_key
 from warehouse.errors import storage_errors
 from warehouse.folder import Warehouse
 from warehouse.history import last_scans

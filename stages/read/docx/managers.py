@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from stages.name import Name
-from stages.read.csl import csl_entry
 from stages.read.document import Entry, ReadError
 from stages.read.work import Work, entry_of
+from stages.read.work.csl import csl_entry
 from stages.read.xml import Element, parse_xml, text_of
 from stages.records.fields import at, listed, person, text, verbatim, year_in
 from stages.references.reference import Kind

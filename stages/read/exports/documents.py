@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import msgspec
 
-from stages.read.csl import csl_entry, csl_work
 from stages.read.document import Document, Entry, ReadError, ReferencesOrigin, Status
 from stages.read.exports.record import Cut, ExportRecord
 from stages.read.exports.works import with_cited, work_of
@@ -12,6 +11,7 @@ from stages.read.jsonl import parse_json
 from stages.read.metadata.pubmed import read_pubmed
 from stages.read.prose import add_prose
 from stages.read.work import Work, doi_of, entry_of
+from stages.read.work.csl import csl_entry, csl_work
 from stages.read.xml import parse_xml
 from stages.records.fields import text
 from stages.records.pubmed import pubmed_record

@@ -25,7 +25,7 @@ def csl_records(content: bytes) -> Iterator[Cut]:
 
 def bibtex_records(content: bytes) -> Iterator[Cut]:
     from stages.read.bibtex import _with_inherited
-    from stages.read.bibtex_syntax import split_entries
+    from stages.read.bibtex.syntax import split_entries
 
     entries = split_entries(decode(content))
     by_key = {entry.key.lower(): entry for entry in reversed(entries)}

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from stages.read import entry_shape as shape
 from stages.read.document import Entry
-from stages.read.entries import Line, split_entries
 from stages.read.html.lines import GAP, Lines
 from stages.read.html.page import BLOCKS, empty, is_hidden, names_of, role_of
+from stages.read.lists.splitting import Line, split_entries
 from stages.read.metadata.common import deposited_string
 from stages.read.paragraphs.lists import Listed, labelled_entry
 from stages.read.xml import Element, text_of

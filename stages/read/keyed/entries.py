@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from stages.read.bibtex import cited_entries
-from stages.read.csl import csl_entry
 from stages.read.detect import unwrap_json
 from stages.read.document import Entry, ReadError, Status
 from stages.read.exports import read_export
-from stages.read.front_matter import load_yaml
 from stages.read.jsonl import parse_json
+from stages.read.markdown.front_matter import load_yaml
 from stages.read.read_as import ReadAs
+from stages.read.work.csl import csl_entry
 from stages.references.identifiers import normal_arxiv_id, normal_doi, normal_pmid
 from stages.references.reference import Kind, Reference
 

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from stages.read.bibliographies import CitedList
 from stages.read.bibtex import cited_entries
 from stages.read.builder import TextBuilder
 from stages.read.citations import link_citations
-from stages.read.cite_marks import Marks
-from stages.read.companions import Companions
 from stages.read.document import BlockKind, Document, Entry, ReferencesOrigin
 from stages.read.latex.bibitems import take_lists
 from stages.read.latex.biblatex import biblatex_entries, is_biblatex
@@ -17,7 +14,10 @@ from stages.read.latex.front import describe, split_abstract
 from stages.read.latex.layout import CITE, Paragraph, paragraphs
 from stages.read.latex.project import Project, gather
 from stages.read.latex.typesetting import Typesetter
-from stages.read.reference_list import find_reference_lists
+from stages.read.lists import find_reference_lists
+from stages.read.manuscripts.bibliographies import CitedList
+from stages.read.manuscripts.cite_marks import Marks
+from stages.read.manuscripts.companions import Companions
 
 _DOCUMENT_BODY = re.compile(r"\\begin\s*\{document\}")
 _PLOS_TITLE = re.compile(r"\\textbf\\newline(?=\{)")

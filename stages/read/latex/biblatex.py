@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from stages.read.bibtex import entry_of_fields
-from stages.read.bibtex_syntax import BibEntry
+from stages.read.bibtex.syntax import BibEntry
 from stages.read.document import Entry
 from stages.read.latex.scanner import Scanner
 

@@ -10,9 +10,9 @@ from lexicons.headings import MAX_HEADING_CHARS, Heading, classify_heading
 from stages.read import entry_shape as shape
 from stages.read.citations.numbered import lowered
 from stages.read.document import BlockKind, Entry
-from stages.read.entries import Draft, label_of
+from stages.read.lists import find_reference_lists
+from stages.read.lists.splitting import Draft, label_of
 from stages.read.paragraphs.paragraph import Paragraph, plain_paragraph
-from stages.read.reference_list import find_reference_lists
 from stages.references.reference import MAX_REFERENCE_CHARS
 from stages.text import squeeze
 

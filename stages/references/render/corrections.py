@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
-from stages.read.bibtex_syntax import BibEntry
+from stages.read.bibtex.syntax import BibEntry
 from stages.records.record import Notice, Record
 from stages.references.reference import INDEXED_KINDS, Kind, Reference
 from stages.references.render.csl import Item, cited_item, record_item

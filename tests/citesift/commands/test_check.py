@@ -7,8 +7,11 @@ import pytest
 import pipeline.check
 from pipeline.config import load
 from pipeline.progress import Progress
-from stages.read.bibtex_syntax import split_entries
+from stages.read.bibtex.syntax import split_entries
+from tests.support.dumps import WATCH_HEADER, built, write
 from tests.support.manuscripts import BOOK, INVENTED, SOUND, WRONG_YEAR, command, offline_config
+from tests.support.running import printed
+from tests.support.standins import invented_works, serving
 
 CHANGED = (
     "Tononi G, Cirelli C. Sleep and the cost of plasticity: from synaptic and cellular homeostasis to memory "
@@ -129,6 +132,18 @@ def test_a_bibtex_file_keeps_its_keys_and_its_unresolved_entries_whole(check):
     assert "month = jan," in result.out
     assert lecun.key == "walker-2"
     assert "walker is now walker-2" in result.err
+
+
+def test_the_corrected_list_has_the_indexs_retraction_of_a_work_that_a_service_found(tmp_path):
+    (work,) = invented_works(1)
+    notice = f"1,{work.title},1/13/2021 0:00,10.1000/notice,{work.doi},0,Retraction,\n"
+    built(tmp_path / "index", write(tmp_path / "watch.csv", WATCH_HEADER + notice))
+    paper = write(tmp_path / "paper.md", markdown(printed(work, doi=True)))
+    with serving([work]) as services:
+        config = write(tmp_path / "run.toml", f'index = "index"\nworkers = 1\n{services.toml(use=["crossref"])}')
+        result = command("check", paper, "--config", config, "--format", "bibtex")
+    assert "These cite retracted works: ref1" in result.err
+    assert "2021" in split_entries(result.out)[0].fields["note"]
 
 
 def test_a_paper_without_references_does_not_pass_in_silence(check):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stages.name import Name
-from stages.read.csl import csl_entry
+from stages.read.work.csl import csl_entry
 from stages.references.parse import parse_entry
 from stages.references.reference import Kind
 

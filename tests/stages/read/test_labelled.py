@@ -2,7 +2,7 @@ import pytest
 from openpyxl import Workbook
 
 from stages.read.document import ReadError
-from stages.read.labelled import Label, Labelled, read_labelled
+from stages.read.tables.labelled import Label, Labelled, read_labelled
 
 
 def read(tmp_path, text, encoding="utf-8"):

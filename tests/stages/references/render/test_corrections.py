@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from stages.name import Name
-from stages.read.bibtex_syntax import split_entries
+from stages.read.bibtex.syntax import split_entries
 from stages.read.document import Entry
 from stages.records.record import Notice, NoticeKind
 from stages.references.parse import parse_entry

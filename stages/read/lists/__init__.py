@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexicons.headings import MAX_HEADING_CHARS, Heading, classify_heading
 from stages.read import entry_shape as shape
-from stages.read.entries import Draft, Label, Line, label_of, split_entries
+from stages.read.lists.splitting import Draft, Label, Line, label_of, split_entries
 from stages.read.markdown import is_link_definition
 
 _ATX_HEADING = re.compile(r"#{1,6}(?:\s|$)")

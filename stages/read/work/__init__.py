@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from stages.name import Name
 from stages.read.document import Entry
-from stages.read.printed_fields import ARXIV_MENTION, ARXIV_VENUE, PAGE_DASH, PMID_MENTION, first_mention, printed
+from stages.read.work.printing import ARXIV_MENTION, ARXIV_VENUE, PAGE_DASH, PMID_MENTION, first_mention, printed
 from stages.references.identifiers import arxiv_id_of_doi, normal_arxiv_id, normal_doi, normal_pmid
 from stages.references.reference import MAX_REFERENCE_CHARS, Kind, Reference
 
