@@ -20,6 +20,7 @@ from stages.read.document import ReadError
 from stages.references.evidence import Evidence
 from stages.references.judge import judge
 from stages.references.reference import Reference
+from stages.references.updates import up_to_date
 from stages.references.verdict import Judgement, Verdict
 from warehouse import log
 from warehouse.errors import storage_errors
@@ -60,7 +61,7 @@ class Checked(NamedTuple):
     summary: ScanSummary
     documents: pa.Table
     refs: pa.Table  # with each document's path and source_id, and the screen's messages; problems first
-    findings: pa.Table
+    findings: pa.Table  # with the path and source_id, as the claims are
     judged: dict[tuple[str, int], Judged]  # by doc_id and position
     claims: pa.Table
     citations: pa.Table
@@ -88,9 +89,9 @@ def check(
                 summary,
                 fetch(database, "from documents order by path, source_id, doc_id"),
                 fetch(database, _refs_query(config)),
-                fetch(database, "from findings order by doc_id, start, ref_position"),
+                fetch(database, _with_paths("findings", "start, ref_position")),
                 _judged(database, config),
-                fetch(database, "from claims order by doc_id, claim_id"),
+                fetch(database, _with_paths("claims", "claim_id")),
                 fetch(database, "from citations order by doc_id, claim_id, ref_position"),
                 _dossiers(warehouse) if with_dossiers and summary.finished else (),
             )
@@ -113,6 +114,11 @@ def _dossiers(warehouse: Warehouse) -> list["Dossier"]:
     return list(dossiers(warehouse))
 
 
+def _with_paths(table: str, order: str) -> str:
+    return f"""select d.path, d.source_id, t.* from {table} t join documents d using (doc_id)
+               order by d.path, d.source_id, doc_id, {order}"""
+
+
 def _refs_query(config: Config) -> str:
     if config.claims:
         return _REFS.format(more=", coalesce(citations, []) as citations", joined=_CITATIONS)
@@ -124,6 +130,6 @@ def _judged(database: Database, config: Config) -> dict[tuple[str, int], Judged]
     today, judged = datetime.now(UTC).date(), {}
     for doc_id, position, cited, said in database.sql(_CASES).fetchall():
         reference = msgspec.json.decode(cited, type=Reference)
-        evidence = msgspec.json.decode(said or "{}", type=Evidence)
+        evidence = up_to_date(msgspec.json.decode(said or "{}", type=Evidence))
         judged[doc_id, position] = Judged(reference, judge(reference, evidence, config.match, today))
     return judged

@@ -1,6 +1,6 @@
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from pipeline.config import Config
 
 
+Rows = Literal["refs", "documents", "findings", "claims"]
+
+
 class CheckFormat(StrEnum):
     TABLE = "table"
     JSON = "json"
@@ -43,6 +46,9 @@ def check(
             case_sensitive=False,
             help="A table unless --output implies another. bibtex and csl give the corrected list.",
         ),
+    ] = None,
+    rows: Annotated[
+        Rows | None, Option("--rows", case_sensitive=False, help="The table that json and csv print. Default: refs.")
     ] = None,
     fail_on: FailOnOption = None,
     read_as: ReadAsOption = None,
@@ -73,9 +79,8 @@ def check(
     from pipeline.check import check, inputs_of
 
     format, wants_dossiers = CheckFormat(check_output.format_for(output, format)), check_output.is_dossier(output)
-    if gates and format in (CheckFormat.BIBTEX, CheckFormat.CSL):
-        raise UsageError(f"--gates has no place in {format}. Give --format table, json or csv.")
     chosen = settings.load(config, index=index, offline=offline, read_as=read_as, claims=claims, full_texts=full_texts)
+    _require_compatible(format, rows, chosen, gates=gates)
     paths, own_files = paths_of(files), settings.own_files(config)
     inputs = [*inputs_of(paths, chosen), *own_files] if output else []
     if output:
@@ -86,7 +91,7 @@ def check(
         say(f"{output} was not written, since the check did not finish.")
         output = None
     with check_output.printing_to(None if wants_dossiers else output):
-        _print(checked, format, chosen, gates=gates)
+        _print(checked, format, rows, chosen, gates=gates)
         if gates and checked.summary.finished:
             from citesift.terminal.gates import print_passage_gates
             from pipeline.web.cited_pages import passage_gates
@@ -102,7 +107,16 @@ def check(
     return status_of(checked.summary, fail_on)
 
 
-def _print(checked: "Checked", format: CheckFormat, config: "Config", *, gates: bool) -> None:
+def _require_compatible(format: CheckFormat, rows: Rows | None, config: "Config", *, gates: bool) -> None:
+    if gates and format in (CheckFormat.BIBTEX, CheckFormat.CSL):
+        raise UsageError(f"--gates has no place in {format}. Give --format table, json or csv.")
+    if rows and (gates or format not in (CheckFormat.JSON, CheckFormat.CSV)):
+        raise UsageError("--rows needs --format json or csv, and no --gates.")
+    if rows == "claims" and not config.claims:
+        raise UsageError("--rows claims needs --claims.")
+
+
+def _print(checked: "Checked", format: CheckFormat, rows: Rows | None, config: "Config", *, gates: bool) -> None:
     if format == CheckFormat.TABLE:
         from citesift.terminal.manuscript import print_manuscripts
 
@@ -115,4 +129,4 @@ def _print(checked: "Checked", format: CheckFormat, config: "Config", *, gates: 
     elif not gates:
         from citesift.terminal.tables import print_table
 
-        print_table(checked.refs, Format(format))
+        print_table(getattr(checked, rows or "refs"), Format(format))

@@ -26,7 +26,7 @@ def print_pastes(page: Page, findings: Sequence[Row]) -> bool:
             page.write(plain(f"> {reason['message']} At: {reason['excerpt']}", most=400), _INDENT, hang=2)
     if more := passages[_MOST_SHOWN:]:
         page.gap()
-        page.write(f"And {len(more):,} more. `citesift scan` keeps them in its findings table.")
+        page.write(f"And {len(more):,} more. `--format json --rows findings` gives them all.")
     return bool(passages)
 
 

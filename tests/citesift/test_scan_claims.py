@@ -192,6 +192,8 @@ def test_check_shows_the_passage_and_the_pressing_sentence(tmp_path, index):
     shown = " ".join(command("check", file, "--index", index, "--offline", "--claims", "fast").out.split())
     assert f"[2] UNRELATED {STRAY} [2]. > The source's abstract seems to be on another topic. Its nearest" in shown
     assert f"1. {UNCITED}" in shown
+    options = ("--index", index, "--offline", "--claims", "fast", "--format", "json", "--rows", "claims")
+    assert [row["sentence"] for row in command("check", file, *options).rows if row["pressing_rank"] == 1] == [UNCITED]
     refs = citesift.check(file, index=index, offline=True, claims="fast").to_pylist()
     assert [[each["support"] for each in ref["citations"]] for ref in refs] == [[FAST[0]] * 2, FAST[1:2], FAST[2:3]]
     assert json.dumps(refs[0]["citations"]).count("Daily aspirin reduced") == 2

@@ -76,6 +76,8 @@ def test_any_other_file_gets_what_would_be_printed(check, tmp_path, name, option
     [
         (("out.pdf",), "implies no format"),
         (("out.csv", "--format", "json"), "implies csv, and --format says json"),
+        (("out.bib", "--rows", "findings"), "--rows needs --format json or csv"),
+        (("out.csv", "--rows", "claims"), "needs --claims"),
         (("nowhere/out.html",), "there is no folder nowhere"),
         ((".", "--format", "csv"), "is a folder"),
     ],
@@ -105,6 +107,14 @@ def test_an_interrupted_check_writes_nothing(check, scanned, tmp_path, name):
     stopped = scanned._replace(summary=dataclasses.replace(scanned.summary, finished=False))
     assert check("naps.md", "--output", name, result=stopped).status == 130
     assert not (tmp_path / name).exists()
+
+
+def test_rows_gives_a_program_the_pasted_passage(check):
+    (document,), findings = (
+        json.loads(check("naps.md", "--format", "json", "--rows", rows).out) for rows in ("documents", "findings")
+    )
+    assert document["paste_flag"]
+    assert any(row["path"] == document["path"] and "oaicite" in row["excerpt"] for row in findings)
 
 
 def test_an_earlier_dossier_is_not_passed_off_as_new(check, scanned, tmp_path):

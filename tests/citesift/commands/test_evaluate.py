@@ -77,3 +77,8 @@ def test_a_row_of_two_entries_is_refused(config, tmp_path):
     (tmp_path / "two.jsonl").write_text(json.dumps(ROWS[1] | {"bibtex": (ROWS[1]["bibtex"] + "\n") * 2}))
     ran = command("evaluate", tmp_path / "two.jsonl", "--config", config)
     assert (ran.status, "row 1: it holds 2 references" in ran.err) == (2, True)
+
+
+def test_a_config_with_claims_needs_no_model(config, labelled, monkeypatch, tmp_path):
+    monkeypatch.setenv("CITESIFT_MODELS", str(tmp_path))
+    assert len(evaluate(labelled, load(config, claims="fast"), Progress(), flagged="suspect").misjudged) == 1
