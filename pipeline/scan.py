@@ -17,7 +17,6 @@ from pipeline import versions
 from pipeline.barring import without_barred_sources
 from pipeline.claims.stage import Claiming
 from pipeline.config import Config, with_absolute_paths
-from pipeline.index_health import without_damaged_index
 from pipeline.pool import Pool
 from pipeline.process_pool import ProcessPool
 from pipeline.progress import Progress
@@ -37,6 +36,8 @@ from warehouse.compaction import compact_if_worthwhile
 from warehouse.damage.repair import Repair
 from warehouse.errors import DamagedError, storage_errors
 from warehouse.folder import Warehouse
+from warehouse.index.folder import Index
+from warehouse.index.soundness import known_damage
 from warehouse.pulls import record_pulls
 
 if TYPE_CHECKING:
@@ -59,12 +60,14 @@ def scan(
 ) -> ScanSummary:
     """Ctrl-C and `max_seconds` stop the run cleanly, and the summary says so."""
     config = with_absolute_paths(config) if config.scheduler else config
-    exclude = [*exclude, *map(Path, filter(None, [config.index]))]
-    config, index_damage = without_damaged_index(config)
+    down: dict[str, str] = {}
+    with storage_errors():
+        if config.index and (damage := known_damage(Index(Path(config.index)))):  # the run goes on without it
+            down[INDEX], exclude = damage, [*exclude, Path(config.index)]
+            config = msgspec.structs.replace(config, index=None)
     plan = plan_scan(sources, config, exclude, period or Period())
     warehouse = Warehouse(Path(config.warehouse))
     repair, clock = Repair(warehouse), _Clock(max_seconds)
-    down = {INDEX: index_damage} if index_damage else {}
 
     def attempt() -> ScanSummary:
         with storage_errors(), warehouse.writing(private=config.storage.private, first=repair.mend_log):
@@ -206,7 +209,7 @@ class _Run:
         await Consulting(self._resolving, cascade, self._config, meter).run(matching)
 
     async def _forecast(self, cascade: "Cascade") -> None:
-        from pipeline.forecast import warn_if_long
+        from pipeline.estimating.forecast import warn_if_long
 
         await warn_if_long(self._config, self._resolving, cascade, self._corpora, self._meter)
 

@@ -75,7 +75,7 @@ def check(
     A file that cannot be read raises UsageError, since it would otherwise pass for one with no problems.
     """
     from pipeline import config as settings
-    from pipeline.check import check
+    from pipeline.checking.check import check
     from pipeline.progress import Progress
     from stages.errors import UsageError
 

@@ -19,7 +19,7 @@ from citesift.exit_status import status_of
 from stages.errors import UsageError
 
 if TYPE_CHECKING:
-    from pipeline.check import Checked
+    from pipeline.checking.check import Checked
     from pipeline.config import Config
 
 
@@ -76,7 +76,7 @@ def check(
     from citesift.terminal.progress import showing_progress
     from citesift.terminal.summary import print_gaps
     from pipeline import config as settings
-    from pipeline.check import check, inputs_of
+    from pipeline.checking.check import check, inputs_of
 
     format, wants_dossiers = CheckFormat(check_output.format_for(output, format)), check_output.is_dossier(output)
     chosen = settings.load(config, index=index, offline=offline, read_as=read_as, claims=claims, full_texts=full_texts)
@@ -123,7 +123,7 @@ def _print(checked: "Checked", format: CheckFormat, rows: Rows | None, config: "
         print_manuscripts(checked, online=config.online)
     elif format in (CheckFormat.BIBTEX, CheckFormat.CSL):
         from citesift.terminal.bibliography import print_bibtex, print_csl
-        from pipeline.corrections import corrections
+        from pipeline.checking.corrections import corrections
 
         (print_bibtex if format == CheckFormat.BIBTEX else print_csl)(corrections(checked))
     elif not gates:

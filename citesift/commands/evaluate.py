@@ -27,8 +27,8 @@ def evaluate(
     from citesift.terminal.progress import showing_progress
     from citesift.terminal.summary import print_gaps
     from citesift.terminal.tables import print_table
+    from pipeline.checking.evaluation import evaluate
     from pipeline.config import load
-    from pipeline.evaluation import evaluate
 
     chosen = load(config, index=index, offline=offline)
     with showing_progress() as progress:

@@ -22,8 +22,8 @@ def lexicon(
     Example: citesift lexicon my-rules.toml
     """
     from citesift.terminal.tables import print_table
+    from pipeline.calibration.lexicon_listing import list_lexicons
     from pipeline.config import load
-    from pipeline.lexicon_listing import list_lexicons
 
     listing = list_lexicons(paths_of(files or []), load(config))
     print_table(listing.select(_SHOWN) if format == Format.TABLE else listing, format)

@@ -85,7 +85,7 @@ def scan(
     corpus, exclude = sources_of(sources), settings.own_files(config)
     if dry_run or list_outgoing:
         from citesift.terminal.rehearsal import outgoing_printer, print_rehearsal
-        from pipeline.dry_run import dry_run as rehearse
+        from pipeline.estimating.dry_run import dry_run as rehearse
 
         with showing_progress() as progress:
             show = outgoing_printer() if list_outgoing else lambda _: None

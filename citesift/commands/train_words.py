@@ -19,8 +19,8 @@ def train_words(
     Example: citesift train-words --human before.jsonl --llm reworded.txt --output words.csv
     """
     from citesift.files import require_folder_of, write_file
+    from pipeline.calibration.word_training import train
     from pipeline.config import load
-    from pipeline.word_training import train
     from warehouse.prevalence.word_table import encoded
 
     require_folder_of(output)

@@ -5,7 +5,7 @@ import pyarrow as pa
 from citesift.terminal.messages import counted
 from citesift.terminal.page import Page, plain
 from citesift.terminal.tables import print_grid
-from pipeline.confusion import MEASURES
+from pipeline.checking.confusion import MEASURES
 from pipeline.rows import Row
 
 

@@ -9,7 +9,7 @@ from citesift.terminal.claims import print_claims
 from citesift.terminal.messages import counted
 from citesift.terminal.page import Page, plain
 from citesift.terminal.pastes import print_pastes
-from pipeline.check import Checked, Judged
+from pipeline.checking.check import Checked, Judged
 from pipeline.rows import Row
 from stages.finding import Severity
 from stages.records.record import NoticeKind

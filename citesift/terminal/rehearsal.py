@@ -6,9 +6,9 @@ from collections.abc import Callable
 from citesift.terminal.messages import counted, printable, say
 from citesift.terminal.tables import print_grid, write_utf8
 from pipeline.config import Config
-from pipeline.dry_run import Count, Rehearsal
-from pipeline.estimate import Outgoing
-from pipeline.forecast import advice, duration
+from pipeline.estimating.dry_run import Count, Rehearsal
+from pipeline.estimating.estimate import Outgoing
+from pipeline.estimating.forecast import advice, duration
 
 
 def outgoing_printer() -> Callable[[Outgoing], None]:

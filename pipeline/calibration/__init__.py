@@ -1,1 +1,5 @@
-"""Measuring the rules on a corpus that predates chatbots, and fitting thresholds and phrase weights to it."""
+"""Fitting the detectors of text to a user's own material.
+
+`run.py` is `calibrate`: false alarms on a corpus that predates chatbots, and thresholds and phrase weights from them.
+`lexicon_listing.py` is `lexicon`, and `word_training.py` is `train-words`.
+"""

@@ -1,1 +1,1 @@
-"""The claims stage: gathering the texts of cited works, and judging sentences against them."""
+"""The claims stage. Start at `rounds.py`: it gathers the texts of cited works, and has workers do the `judging`."""

@@ -1,1 +1,1 @@
-"""The CPU stages on a Dask cluster. The warehouse and the services stay with the scan that uses it."""
+"""The CPU stages on a Dask cluster. The warehouse and the services stay with the scan. Start at `client.py`."""

@@ -1,1 +1,1 @@
-"""The optional models: where they are kept, how they are fetched, and how they are run."""
+"""The optional models: the `store` says which and where, `fetching` puts them there, and `loading` runs them."""

@@ -1,1 +1,5 @@
-"""The outside authorities, each behind its own gate."""
+"""The outside authorities. Start at `cascade.py`.
+
+A `consultation` takes one reference through the steps of the `plan`. Each of the `clients` gathers its questions in a
+`batcher`, and sends them through its `gate`, which holds the `pace`, the `breaker` and the `budget`.
+"""

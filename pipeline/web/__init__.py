@@ -1,1 +1,4 @@
-"""Opening web pages that documents and users name: the guard, the visitor, link checks and the gates."""
+"""Web pages that documents and users name. Start at `visitor.py`, which alone opens them, behind the `guard`.
+
+`link_check` is `sources check`, `gating` is `sources gates`, and `cited_pages` is `check --gates`.
+"""

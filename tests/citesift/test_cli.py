@@ -52,6 +52,13 @@ def test_help_loads_no_heavy_library():
     assert not {"pyarrow", "duckdb", "aiohttp", "numpy", "lxml"} & set(loaded)
 
 
+def test_a_default_scan_loads_neither_the_claims_stage_nor_the_services():
+    script = "import sys, citesift.cli as cli; cli.run(['scan', 'paper.md', '--offline']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "pipeline.scan" in loaded
+    assert not {"pipeline.claims.judging", "sqlite3", "aiohttp"} & set(loaded)
+
+
 def commands_in(group, *names):
     for name, member in getattr(group, "commands", {}).items():
         yield (*names, name), member

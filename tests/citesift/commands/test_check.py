@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-import pipeline.check
+import pipeline.checking.check
 from pipeline.config import load
 from pipeline.progress import Progress
 from stages.read.bibtex.syntax import split_entries
@@ -34,7 +34,7 @@ def config(tmp_path_factory):
 
 def scanned(config, name, text):
     (config.parent / name).write_text(text, "utf-8")
-    return pipeline.check.check([config.parent / name], load(config), Progress())
+    return pipeline.checking.check.check([config.parent / name], load(config), Progress())
 
 
 def markdown(*entries):
@@ -59,7 +59,7 @@ def check(config, scans, monkeypatch):
     """Runs the command on a scan that was made once, since starting a scan is slow."""
 
     def run(name, *options):
-        monkeypatch.setattr(pipeline.check, "check", lambda *_: scans[name])
+        monkeypatch.setattr(pipeline.checking.check, "check", lambda *_: scans[name])
         return command("check", name, "--config", config, *options)
 
     return run

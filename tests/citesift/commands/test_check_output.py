@@ -4,7 +4,7 @@ import json
 import pytest
 from lxml import html
 
-import pipeline.check
+import pipeline.checking.check
 from pipeline.config import load
 from pipeline.progress import Progress
 from tests.support.manuscripts import INVENTED, SOUND, WRONG_YEAR, command, offline_config
@@ -27,7 +27,7 @@ def manuscript(path, title, *entries, text="Sleep is good [1]."):
 @pytest.fixture(scope="module")
 def scanned(config):
     paper = manuscript(config.parent / "naps.md", "Naps", WRONG_YEAR, INVENTED, text=f"It is so [1].\n\n{PASTED}")
-    return pipeline.check.check([paper], load(config), Progress(), with_dossiers=True)
+    return pipeline.checking.check.check([paper], load(config), Progress(), with_dossiers=True)
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def check(config, scanned, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, result=scanned):
-        monkeypatch.setattr(pipeline.check, "check", lambda *_: result)
+        monkeypatch.setattr(pipeline.checking.check, "check", lambda *_: result)
         return command("check", *arguments, "--config", config)
 
     return run

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from citesift.terminal.evaluation import print_measures, print_misjudged
+from pipeline.checking.evaluation import evaluate
 from pipeline.config import load
-from pipeline.evaluation import evaluate
 from pipeline.progress import Progress
 from tests.support.manuscripts import BOOK, INVENTED, SOUND, WRONG_YEAR, command, offline_config
 

@@ -6,8 +6,9 @@ import pytest
 
 from citesift import cli
 from citesift.exit_status import FailOn, status_of
-from pipeline import forecast, reading, versions
+from pipeline import reading, versions
 from pipeline.analysis import Job
+from pipeline.estimating import forecast
 from pipeline.pool import Loss, WorkerLostError
 from pipeline.pull.shelved import _item
 from tests.support.standins import ISSN, Fault, invented_papers, invented_works

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, islice
 
 from pipeline.config import Config
-from pipeline.estimate import DOLLARS_A_CREDIT, Estimate, Tally
+from pipeline.estimating.estimate import DOLLARS_A_CREDIT, Estimate, Tally
 from pipeline.progress import Meter
 from pipeline.pull.corpora import Corpora
 from pipeline.resolving import Resolving

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pipeline.claims.rehearsal import abstracts_due
 from pipeline.config import Config
-from pipeline.estimate import Estimate, Outgoing, Tally
+from pipeline.estimating.abstracts import abstracts_due
+from pipeline.estimating.estimate import Estimate, Outgoing, Tally
 from pipeline.process_pool import ProcessPool
 from pipeline.progress import Progress
 from pipeline.pull.shelved import Shelved
@@ -98,14 +98,16 @@ async def _rehearse(
     today, online = datetime.now(UTC).date(), replace(config, offline=False)
     reading = Reading(plan.paths, plan.exclude, scratch, online, today, stop, progress.meter("Reading", "documents"))
     resolving = Resolving(scratch, online, plan.index, today)
-    async with Cascade(config.services, scratch.state) as cascade:
+    async with (
+        Cascade(config.services, scratch.state) as cascade,
+        ProcessPool(config.workers, config.limits.memory_mb) as pool,
+    ):
         tally, counts = Tally(cascade, online), []
         for remote in plan.remotes:
-            counts.append(
-                count := await _count(remote, plan.period, cascade, ledger, today, show, ask=not config.offline)
-            )
+            count = await _count(remote, plan.period, cascade, ledger, today, show, ask=not config.offline)
+            counts.append(count)
             tally.add_papers(remote, *(min(n, config.sample or n) for n in (count.unlisted or 0, count.unfetched)))
-        async with ProcessPool(config.workers, config.limits.memory_mb) as pool, asyncio.TaskGroup() as group:
+        async with asyncio.TaskGroup() as group:
             shelved = Shelved(plan.remotes, ledger, may_discard=False) if plan.remotes else None
             if sample := Sample(plan, config, ledger, stop) if config.sample else None:
                 group.create_task(sample.draw_from_what_is_listed())
@@ -117,10 +119,9 @@ async def _rehearse(
                 for outgoing in chain.from_iterable(tally.add_due(due, resolving.basis) for due in chunk):
                     show(outgoing)
         if config.claims and online.online:
-            async with ProcessPool(config.workers, config.limits.memory_mb) as pool:
-                async for look_ups in abstracts_due(scratch, online, plan.index, today, pool, cascade):
-                    for outgoing in tally.add_abstract(look_ups):
-                        show(outgoing)
+            async for look_ups in abstracts_due(scratch, online, plan.index, today, pool, cascade):
+                for outgoing in tally.add_abstract(look_ups):
+                    show(outgoing)
             if size:
                 logger.info(
                     "A work that is yet to be found will have its abstract asked for by its record's DOI, PMID or "

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from pipeline.check import Checked
+from pipeline.checking.check import Checked
 from pipeline.rows import Row
 from stages.read.bibtex.syntax import BibEntry, split_entries
 from stages.read.document import ReadError

@@ -9,7 +9,8 @@ from pathlib import Path
 from pipeline import versions
 from pipeline.claims.abstracts import Abstracts, LookUp
 from pipeline.claims.full_texts import FullTexts
-from pipeline.claims.stage import CACHE_FILE, GROUP, reach_of
+from pipeline.claims.rounds import GROUP, reach_of
+from pipeline.claims.stage import CACHE_FILE
 from pipeline.claims.works import works_of
 from pipeline.config import Config
 from pipeline.matching import IndexInUse

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.confusion import Call, Outcome, measures
+from pipeline.checking.confusion import Call, Outcome, measures
 from stages.read.tables.labelled import Label
 
 

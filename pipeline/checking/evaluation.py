@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 import msgspec
 import pyarrow as pa
 
-from pipeline.check import Checked, check
+from pipeline.checking.check import Checked, check
+from pipeline.checking.confusion import Call, Outcome, measures
 from pipeline.config import Config
-from pipeline.confusion import Call, Outcome, measures
 from pipeline.progress import Progress
 from pipeline.rows import Row
 from pipeline.summary import ScanSummary
