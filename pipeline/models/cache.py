@@ -14,6 +14,8 @@ import numpy as np
 from stages.models import Embedder, Entailer, Entailment, Vectors
 
 _PATIENCE_SECONDS = 60
+MOST_RESULTS = 2_000_000
+"""Embeddings and entailments, of which the oldest go. Texts all stay, since a scan offline cannot get them again."""
 
 
 class Cache:
@@ -26,7 +28,8 @@ class Cache:
         try:
             self._database.executescript("""
                 pragma journal_mode = wal; pragma synchronous = normal;
-                create table if not exists cache (key blob primary key, value blob not null)""")
+                create table if not exists cache (key blob primary key, value blob not null);
+                create table if not exists results (key blob primary key, value blob not null)""")
         except sqlite3.Error:
             self.close()
             raise
@@ -42,8 +45,13 @@ class Cache:
         self._database.execute("replace into cache values (?, ?)", [_digest(key), value])
 
     def remembering(self, *key: str, compute: Callable[[], bytes]) -> bytes:
-        if (value := self.get(*key)) is None:
-            self.put(*key, value=(value := compute()))
+        digest = _digest(key)
+        if row := self._database.execute("select value from results where key = ?", [digest]).fetchone():
+            return bytes(row[0])
+        value = compute()
+        newest = self._database.execute("replace into results values (?, ?)", [digest, value]).lastrowid or 0
+        if newest > MOST_RESULTS:
+            self._database.execute("delete from results where rowid <= ?", [newest - MOST_RESULTS])
         return value
 
 
@@ -69,12 +77,8 @@ def discard_if_damaged(path: Path) -> None:
     except sqlite3.OperationalError:  # a full disk or a lock, which is no damage
         raise
     except sqlite3.DatabaseError:
-        discard(path)
-
-
-def discard(path: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
 def _digest(key: tuple[str, ...]) -> bytes:

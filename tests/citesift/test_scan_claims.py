@@ -55,7 +55,7 @@ class Audit:
     @property
     def cached(self):
         with closing(sqlite3.connect(self.warehouse / "state" / CACHE_FILE)) as cache:
-            return cache.execute("select count(*), max(rowid) from cache").fetchone()
+            return [cache.execute(f"select count(*), max(rowid) from {t}").fetchone() for t in ("cache", "results")]
 
 
 @pytest.fixture
