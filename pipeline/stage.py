@@ -64,3 +64,10 @@ def interruptibly(job: Callable[[threading.Event], Task]) -> Task:
             except KeyboardInterrupt:
                 stop.set()
         return outcome.result()
+
+
+def whole_or_nothing(work: Coroutine[Any, Any, Task]) -> Task:
+    """For work of which a part would pass for the whole: Ctrl-C cancels it, and is raised."""
+    if (result := interruptibly(lambda stop: asyncio.run(until(stop, work)))) is None:
+        raise KeyboardInterrupt
+    return result

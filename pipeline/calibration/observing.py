@@ -1,7 +1,5 @@
 """What each document of a corpus shows. Nothing is stored, and no reference is parsed or looked up."""
 
-import asyncio
-import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +16,7 @@ from pipeline.progress import Meter
 from pipeline.sources import local
 from pipeline.sources.item import Item
 from pipeline.sources.sizes import size_of
-from pipeline.stage import feed, in_thread, interruptibly, until
+from pipeline.stage import feed, in_thread, whole_or_nothing
 from stages.fingerprint.language import language_of
 from stages.read import formats
 from stages.read.document import BlockKind, Document, ReadError, TextLevel
@@ -53,14 +51,7 @@ class Corpus:
 
 
 def observe(sources: Sequence[Path], exclude: Sequence[Path], config: Config, meter: Meter) -> Corpus:
-    """Ctrl-C gives no result, since the figures of a part would pass for those of the whole."""
-
-    def job(stop: threading.Event) -> Corpus | None:
-        return asyncio.run(until(stop, _observe_all(sources, exclude, config, meter)))
-
-    if (corpus := interruptibly(job)) is None:
-        raise KeyboardInterrupt
-    return corpus
+    return whole_or_nothing(_observe_all(sources, exclude, config, meter))
 
 
 async def _observe_all(sources: Sequence[Path], exclude: Sequence[Path], config: Config, meter: Meter) -> Corpus:

@@ -11,8 +11,8 @@ from pipeline.pull import europepmc, journal, pmc
 from pipeline.pull.listing import Listed, batches, whole_number
 from pipeline.services.cascade import Cascade
 from pipeline.services.clients import arxiv
-from pipeline.services.clients.crossref import SINGLE_POOL
-from pipeline.services.exchange import CouldNotAskError, Request, Response, segment
+from pipeline.services.clients.crossref import SINGLE_POOL, is_not_found
+from pipeline.services.exchange import CouldNotAskError, ForeignReplyError, Request, Response, segment
 from stages.records.arxiv import ATOM, arxiv_record
 from stages.records.fields import at
 from stages.references.identifiers import doi_of_arxiv_id
@@ -74,10 +74,10 @@ async def _arxiv_ids(cascade: Cascade, ids: list[str]) -> Found:
 
 
 def _read_work(response: Response) -> Listed | None:
-    if journal.is_not_found(response):
+    if is_not_found(response):
         return None
     if not (record := journal.listed_work(at(response.json(), "message"))):
-        raise CouldNotAskError("the reply is an error or a foreign page")
+        raise ForeignReplyError
     return record
 
 
@@ -86,7 +86,7 @@ def _read_datacite(doi: str, response: Response) -> Listed | None:
         return None
     resource = at(response.json(), "data")
     if not isinstance(at(resource, "attributes"), dict):
-        raise CouldNotAskError("the reply is an error or a foreign page")
+        raise ForeignReplyError
     return Listed(doi, f"doi:{doi}", Part("datacite", msgspec.json.encode(resource), "datacite_json"), Leads(doi=doi))
 
 

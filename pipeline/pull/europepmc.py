@@ -7,9 +7,16 @@ from typing import Any, NamedTuple
 import msgspec
 
 from pipeline.pull.listing import Listed, Lister, Page, StaleCursorError, batches, whole_number
-from pipeline.pull.pmc import is_whole_article, refuse_one_failure
+from pipeline.pull.pmc import is_whole_article
 from pipeline.services.cascade import Cascade
-from pipeline.services.exchange import CouldNotAskError, RejectedError, Request, Response, expect_list
+from pipeline.services.exchange import (
+    CouldNotAskError,
+    ForeignReplyError,
+    RejectedError,
+    Request,
+    Response,
+    expect_list,
+)
 from pipeline.services.gate import Gate, Terms
 from stages.records.fields import at, verbatim
 from stages.references.identifiers import normal_doi, normal_pmid
@@ -125,7 +132,7 @@ def read_results(response: Response) -> Results:
         raise RejectedError("it refused the query")
     total, hits = whole_number(at(reply, "hitCount")), expect_list(at(reply, "resultList", "result"))
     if total is None or not all(at(hit, "id") for hit in hits):
-        raise CouldNotAskError("the reply is an error or a foreign page")
+        raise ForeignReplyError
     return Results(hits, total, verbatim(at(reply, "nextCursorMark")) or None)
 
 
@@ -133,7 +140,7 @@ def read_full_text(response: Response) -> Part | None:
     head = response.body[:1000]
     if response.status == 404 or (b"<errorBean>" in head and b"not open access" in head):
         return None
-    refuse_one_failure(response)
+    response.require_file()
     if not is_whole_article(response.body):
         raise CouldNotAskError("the reply is cut short, or is no article")
     return Part(NAME, response.body)

@@ -24,7 +24,7 @@ _WORKERS = 2  # one looks its batch up while the other downloads
 _DOWNLOADS = 12
 
 
-class FullTexts:
+class TextFetcher:
     def __init__(
         self, ledger: Ledger, cascade: Cascade, max_bytes: int, today: date, done: Callable[[int], None], meter: Meter
     ) -> None:
@@ -162,7 +162,7 @@ class FullTexts:
 def _read_pdf(response: Response) -> Response:
     """arXiv refuses a client with 403, which says nothing of the paper."""
     if response.status != 404:
-        pmc.refuse_one_failure(response)
+        response.require_file()
         if not response.body.startswith(b"%PDF"):
             raise RejectedError("the reply is no PDF")
     return response

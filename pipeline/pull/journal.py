@@ -7,7 +7,8 @@ import msgspec
 
 from pipeline.pull import europepmc
 from pipeline.pull.listing import Listed, Lister, Page, StaleCursorError, whole_number
-from pipeline.services.exchange import CouldNotAskError, Request, Response, expect_list
+from pipeline.services.clients.crossref import is_not_found
+from pipeline.services.exchange import ForeignReplyError, Request, Response, expect_list
 from stages.errors import UsageError
 from stages.records.fields import at, listed, text, texts, verbatim
 from stages.references.identifiers import normal_doi
@@ -74,7 +75,7 @@ def read_journal(response: Response) -> Any | None:
     if is_not_found(response):
         return None
     if at(reply := response.json(), "message-type") != "journal":
-        raise CouldNotAskError("the reply is an error or a foreign page")
+        raise ForeignReplyError
     return at(reply, "message")
 
 
@@ -94,7 +95,3 @@ def listed_work(work: object) -> Listed | None:
         return None
     fields = {name: value for name in FIELDS.split(",") if (value := at(work, name)) is not None}
     return Listed(doi, f"doi:{doi}", Part("crossref", msgspec.json.encode(fields), "crossref_json"), Leads(doi=doi))
-
-
-def is_not_found(response: Response) -> bool:
-    return response.status == 404 and response.body.lstrip().startswith(b"Resource not found")

@@ -7,7 +7,6 @@ from lxml import etree
 from yarl import URL
 
 from pipeline.pull.oai import OAI, Repository
-from pipeline.pull.pmc import refuse_one_failure
 from pipeline.services.exchange import OutOfBoundsError, Request, Response
 from stages.read.detect import detect
 from stages.read.metadata.dublin_core import values
@@ -87,7 +86,7 @@ async def _download(repository: Repository, link: str, max_bytes: int) -> Respon
 def _read_file(response: Response) -> Response:
     """A file that is closed or gone is an answer, and no failure."""
     if response.status not in (401, 402, 403, 404, 410, 451):
-        refuse_one_failure(response)
+        response.require_file()
     return response
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 from pipeline.services.cascade import Cascade
-from pipeline.services.exchange import CouldNotAskError, RejectedError, Request, Response
+from pipeline.services.exchange import CouldNotAskError, ForeignReplyError, Request, Response
 from pipeline.services.gate import Gate, Terms
 from stages.records.fields import at, verbatim
 from stages.references.identifiers import normal_doi
@@ -52,20 +52,13 @@ def read_versions(pmcid: str, response: Response) -> list[int]:
 
 
 def read_metadata(name: str, response: Response) -> Version:
-    refuse_one_failure(response)
+    response.require_file()
     metadata = response.json()
     if at(metadata, "pmcid") != name.partition(".")[0]:
-        raise CouldNotAskError("the reply is an error or a foreign page")
+        raise ForeignReplyError
     address = verbatim(at(metadata, "xml_url"))
     digest = parse_qs(urlsplit(address).query).get("md5", [None])[0]
     return Version(name, normal_doi(verbatim(at(metadata, "doi"))), bool(address), digest)
-
-
-def refuse_one_failure(response: Response) -> None:
-    """One file may fail for ever, and must not make its whole service look dead."""
-    if response.status in (404, 500) and "retry-after" not in response.headers:
-        raise RejectedError(f"HTTP {response.status}")
-    response.require_success()
 
 
 def is_whole_article(content: bytes) -> bool:
@@ -73,7 +66,7 @@ def is_whole_article(content: bytes) -> bool:
 
 
 def _read_text(version: Version, response: Response) -> Part:
-    refuse_one_failure(response)
+    response.require_file()
     digest = md5(response.body, usedforsecurity=False).hexdigest()
     if not (digest == version.md5 if version.md5 else is_whole_article(response.body)):
         raise CouldNotAskError("the file does not match its checksum")

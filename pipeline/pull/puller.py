@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pipeline.barring import note_left_out
 from pipeline.progress import Progress
 from pipeline.pull import by_id, keeping
-from pipeline.pull.full_text import FullTexts
+from pipeline.pull.full_text import TextFetcher
 from pipeline.pull.listing import Listed, Lister, Page
 from pipeline.pull.patience import Patience
 from pipeline.pull.standing import Standing
@@ -38,15 +38,10 @@ class Puller:
         ready: Callable[[int], None],
         progress: Progress,
     ) -> None:
-        self._standings, self._ledger, self._cascade, self._today, self._ready = (
-            standings,
-            ledger,
-            cascade,
-            today,
-            ready,
-        )
+        self._standings, self._ledger, self._cascade = standings, ledger, cascade
+        self._today, self._ready = today, ready
         self._meter = progress.meter("Listing", "records")
-        self.texts = FullTexts(ledger, cascade, max_bytes, today, ready, progress.meter("Fetching text", "documents"))
+        self.texts = TextFetcher(ledger, cascade, max_bytes, today, ready, progress.meter("Fetching text", "documents"))
         self._listing_failures: dict[str, str] = {}
         self._later: list[int] = []
         self._want: Callable[[int], None] = self.texts.want
@@ -163,10 +158,8 @@ class Puller:
                         del wanted[record.record_id]
                     before = standing.bookmark
                     assert before
-                    received, skipped = (
-                        before.received + len(records),
-                        before.skipped + sum(not r.leads for r in records),
-                    )
+                    received = before.received + len(records)
+                    skipped = before.skipped + sum(not record.leads for record in records)
                     self._note(standing, replace(before, received=received, skipped=skipped))
             except CouldNotAskError as error:
                 failure = failure or error

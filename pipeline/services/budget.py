@@ -11,7 +11,7 @@ import msgspec
 
 from pipeline.services.exchange import BudgetSpentError
 
-_log = logging.getLogger("citesift")
+logger = logging.getLogger("citesift")
 
 
 def utc_today() -> date:
@@ -72,5 +72,5 @@ class Budget:
             draft.replace(self._file)
         except OSError as error:
             if not self._warned:
-                _log.warning("The budget cannot be saved in %s: %s.", self._file, error.strerror)
+                logger.warning("The budget cannot be saved in %s: %s.", self._file, error.strerror)
             self._warned = True

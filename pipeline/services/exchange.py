@@ -32,6 +32,13 @@ class OutOfBoundsError(RejectedError):
     """A download is too large, or leads where we do not go. That is no fault of the service's."""
 
 
+class ForeignReplyError(CouldNotAskError):
+    """Such as a login page or an error under HTTP 200, which must never pass for a miss."""
+
+    def __init__(self) -> None:
+        super().__init__("the reply is an error or a foreign page")
+
+
 class BadKeyError(CouldNotAskError):
     """The service does not accept the API key."""
 
@@ -64,6 +71,12 @@ class Response:
             kind = RejectedError if self.status in _FAULTS_OF_THE_REQUEST else CouldNotAskError
             raise kind(f"HTTP {self.status}")
 
+    def require_file(self) -> None:
+        """One file may fail for ever, and must not make its whole service look dead."""
+        if self.status in (404, 500) and "retry-after" not in self.headers:
+            raise RejectedError(f"HTTP {self.status}")
+        self.require_success()
+
     def json(self) -> Any:
         """The JSON of a successful reply."""
         self.require_success()
@@ -86,7 +99,7 @@ class Response:
         except ReadError:
             raise CouldNotAskError("the reply is not XML") from None
         if element.tag != root:
-            raise CouldNotAskError("the reply is an error or a foreign page")
+            raise ForeignReplyError
         return element
 
     def number(self, header: str) -> float | None:
@@ -101,7 +114,7 @@ class Response:
 def expect_list(value: object) -> list[Any]:
     """The list that a reply must hold. Without one it is an error under HTTP 200, and not a miss."""
     if not isinstance(value, list):
-        raise CouldNotAskError("the reply is an error or a foreign page")
+        raise ForeignReplyError
     return value
 
 

@@ -31,7 +31,7 @@ from pipeline.services.transport import exchange, proxy_for
 
 T = TypeVar("T")
 
-_log = logging.getLogger("citesift")
+logger = logging.getLogger("citesift")
 _FIRST_BACK_OFF = 0.5
 _MAX_REDIRECTS = 3
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
@@ -242,7 +242,7 @@ class Gate:
     def _say_once(self, topic: str, message: str) -> None:
         if topic not in self._said:
             self._said.add(topic)
-            _log.warning("%s", message)
+            logger.warning("%s", message)
 
 
 async def _read(read: Callable[[Response], T], response: Response) -> T:

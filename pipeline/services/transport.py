@@ -12,6 +12,7 @@ from pipeline.services.exchange import CouldNotAskError, OutOfBoundsError, Rejec
 
 MAX_REPLY_BYTES = 64 * 2**20
 """After decompression. Two hundred PubMed records, with their reference lists, come to about a tenth of it."""
+FAILURES = (aiohttp.ClientError, OSError, ValueError)
 _CONNECT_SECONDS = 10
 _DOWNLOAD_TIMEOUTS = 10  # a download may take this many times as long as a reply, while it keeps coming
 
@@ -56,7 +57,7 @@ async def exchange(
     on_sent: Callable[[], None],
     max_bytes: int | None = None,
 ) -> Response:
-    """Send one request and read its reply. The library's own messages are dropped, since they quote the address."""
+    """Send one request and read its reply."""
     timeout = session.timeout
     if max_bytes and timeout.total:
         timeout = aiohttp.ClientTimeout(_DOWNLOAD_TIMEOUTS * timeout.total, _CONNECT_SECONDS, sock_read=timeout.total)
@@ -77,14 +78,19 @@ async def exchange(
             )
     except TimeoutError:
         raise CouldNotAskError("no reply in time") from None
-    except aiohttp.ClientSSLError:
-        raise CouldNotAskError("its TLS certificate or handshake failed") from None
-    except (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError):
-        raise CouldNotAskError("the proxy refused or cannot be reached") from None
-    except aiohttp.ClientConnectorError:
-        raise CouldNotAskError("no connection") from None
-    except (aiohttp.ClientError, OSError, ValueError) as error:
-        raise CouldNotAskError(f"the exchange broke off: {type(error).__name__}") from None
+    except FAILURES as error:
+        raise CouldNotAskError(reason_of(error)) from None
+
+
+def reason_of(error: Exception) -> str:
+    """The library's own messages quote the address, which may hold a key."""
+    if isinstance(error, aiohttp.ClientSSLError):
+        return "its TLS certificate or handshake failed"
+    if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
+        return "the proxy refused or cannot be reached"
+    if isinstance(error, aiohttp.ClientConnectorError):
+        return "no connection"
+    return f"the exchange broke off: {type(error).__name__}"
 
 
 async def _body(reply: aiohttp.ClientResponse, max_bytes: int | None) -> bytes:

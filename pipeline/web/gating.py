@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import threading
 from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
@@ -12,7 +11,7 @@ import pyarrow as pa
 from pipeline.config import Config
 from pipeline.models.loading import load_embedder
 from pipeline.rows import Row
-from pipeline.stage import interruptibly, until
+from pipeline.stage import whole_or_nothing
 from pipeline.web.candidates import fetched, is_url, read_file, saved
 from pipeline.web.visitor import Visitor
 from stages.errors import UsageError
@@ -97,12 +96,7 @@ def fetch_all(urls: Sequence[str], config: Config) -> list[Candidate]:
 
         return await asyncio.gather(*map(one, urls))
 
-    def job(stop: threading.Event) -> list[Candidate] | None:
-        return asyncio.run(until(stop, fetch()))
-
-    if (candidates := interruptibly(job) if urls else []) is None:
-        raise KeyboardInterrupt
-    return candidates
+    return whole_or_nothing(fetch()) if urls else []
 
 
 def _robots(path: Path) -> Robots:

@@ -10,7 +10,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from pipeline.services.exchange import CouldNotAskError
-from pipeline.services.transport import never_resend, user_agent
+from pipeline.services.transport import FAILURES, never_resend, reason_of, user_agent
 from pipeline.web.guard import IpAddress, NoAnswerError
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -84,11 +84,5 @@ async def get(url: URL, addresses: Sequence[IpAddress], proxy: str | None, max_b
             )
     except CouldNotAskError as error:
         raise NoAnswerError(str(error)) from None
-    except aiohttp.ClientSSLError:
-        raise NoAnswerError("its TLS certificate or handshake failed") from None
-    except (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError):
-        raise NoAnswerError("the proxy refused or cannot be reached") from None
-    except aiohttp.ClientConnectorError:
-        raise NoAnswerError("no connection") from None
-    except (aiohttp.ClientError, OSError, ValueError) as error:
-        raise NoAnswerError(f"the exchange broke off: {type(error).__name__}") from None
+    except FAILURES as error:
+        raise NoAnswerError(reason_of(error)) from None

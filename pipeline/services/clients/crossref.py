@@ -83,8 +83,12 @@ def _work_request(doi: str) -> Request:
     return Request(f"/works/{segment(doi)}", pool=SINGLE_POOL)
 
 
+def is_not_found(response: Response) -> bool:
+    return response.status == 404 and response.body.lstrip().startswith(b"Resource not found")
+
+
 def _read_work(_doi: str, response: Response) -> Found:
-    if response.status == 404 and response.body.lstrip().startswith(b"Resource not found"):
+    if is_not_found(response):
         return None
     return hits([crossref_record(at(response.json(), "message"))])
 

@@ -1,7 +1,7 @@
 """doi.org: whether a DOI is registered at all, with any agency."""
 
 from pipeline.services.clients.base import Client, Found
-from pipeline.services.exchange import CouldNotAskError, Request, Response, segment
+from pipeline.services.exchange import CouldNotAskError, ForeignReplyError, Request, Response, segment
 from pipeline.services.gate import Terms
 from stages.records.fields import at, verbatim
 from stages.references.evidence import Question
@@ -36,5 +36,5 @@ def _read_handle(doi: str, response: Response) -> Found:
         raise CouldNotAskError("the reply is about another DOI")
     response.require_success()
     if code not in (_REGISTERED, _REGISTERED_WITHOUT_URL):
-        raise CouldNotAskError("the reply is an error or a foreign page")
+        raise ForeignReplyError
     return ()

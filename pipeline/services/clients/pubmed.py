@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipeline.services.clients.base import MAX_RECORDS, Client, Found, match_up
-from pipeline.services.exchange import BadKeyError, CouldNotAskError, Request, Response, expect_list
+from pipeline.services.exchange import BadKeyError, CouldNotAskError, ForeignReplyError, Request, Response, expect_list
 from pipeline.services.gate import Terms
 from pipeline.services.query import Query, content_words
 from stages.read.xml import Element
@@ -107,7 +107,7 @@ def _read_matches(citations: Sequence[str], response: Response) -> list[str]:
     response.require_success()
     rows = [line.split("|") for line in response.body.decode(errors="replace").splitlines() if line.strip()]
     if any(len(row) != 7 for row in rows):
-        raise CouldNotAskError("the reply is an error or a foreign page")
+        raise ForeignReplyError
     endings = {row[5]: row[6].strip() for row in rows}
     return [endings.get(str(position), "") for position in range(len(citations))]
 
