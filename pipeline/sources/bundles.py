@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Mapping, Sequence
 
-from pipeline.sources.manuscripts import MARKDOWN_SUFFIXES, Manuscript
+from pipeline.sources.manuscripts import Manuscript
+from stages.read.detect import MARKDOWN_SUFFIXES
 
 ARCHIVE_SUFFIXES = (".tar", ".tgz", ".gz", ".bz2", ".xz", ".zip")
 ARTICLE_SUFFIXES = (".xml", ".nxml", ".docx", ".html", ".htm", ".jsonl", ".ndjson")

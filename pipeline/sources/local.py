@@ -1,4 +1,4 @@
-"""Files, folders and archives on this machine, as a stream of items."""
+"""The walk through a source's folders, which opens each file that is new or changed."""
 
 import logging
 import os
@@ -13,10 +13,11 @@ from msgspec.structs import replace
 
 from pipeline.sources.disk_folder import DiskFolder
 from pipeline.sources.item import Item, Limits
-from pipeline.sources.manuscripts import LATEX_SUFFIXES, MARKDOWN_SUFFIXES, gather, manuscript_items, taken_by
+from pipeline.sources.manuscripts import LATEX_SUFFIXES, gather, manuscript_items, taken_by
 from pipeline.sources.place import Place, is_clutter, valid_text
 from pipeline.sources.stream import as_problem
 from pipeline.sources.unpack import Unpacker
+from stages.read.detect import MARKDOWN_SUFFIXES
 from stages.read.document import ReadError, Status
 from stages.read.read_as import ReadAs
 

@@ -10,13 +10,12 @@ from msgspec.structs import replace
 from pipeline.sources.item import Item, Limits
 from pipeline.sources.place import Place, valid_text
 from pipeline.sources.stream import HEAD_BYTES, document_bytes, too_large
-from stages.read.detect import detect
+from stages.read.detect import MARKDOWN_SUFFIXES, detect
 from stages.read.document import ReadError, Status
 from stages.read.encoding import decode, decode_head, wide_encoding
 from stages.read.manuscripts.companions import Companions, Folder, Gap, Parcel
 
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
 
 _NEVER_MAIN = (".bbl", ".bib", ".sty", ".cls", ".bst", ".dtx", ".ins", ".log", ".json")
 _SIGNS = (b"\\documentclass", b"\\begin{document}", b"[@", b"\nbibliography:")

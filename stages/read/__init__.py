@@ -1,1 +1,11 @@
-"""Bytes in, documents out."""
+"""Bytes in, documents out.
+
+Start with `document`, which every reader gives, and `formats`, which asks `detect` and calls the reader.
+
+Readers: `jats`, `pdf`, `docx`, `html`, `tei`, `latex`, `prose` (with `markdown` and `keyed`), `jsonl`, `bibtex`,
+`exports` and `metadata`. They share the rest, above all `lists`, which finds references in running text, `citations`,
+which links the text to them, and `work`, which makes an entry of a record's fields.
+
+A reader marks an entry as `damaged` whenever its boundaries or its wording may not be the author's, since a damaged
+entry is never suspect.
+"""

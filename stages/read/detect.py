@@ -10,6 +10,10 @@ from itertools import islice
 from stages.read import exports
 from stages.read.encoding import decode_head, is_binary, wide_encoding
 
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
+BIBTEX_OPENING = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
+"""Enough where BibTeX is expected. In any other text, an entry must show a field too."""
+
 _HEAD_BYTES = 65_536
 _MAGIC = {
     b"%PDF-": "pdf",
@@ -78,7 +82,6 @@ _ENDNOTE_XML = re.compile(r"(?:<xml>\s*)?<records>\s*<record>.{0,2000}?<(?:ref-t
 _RIS_WITHOUT_TYPE = re.compile(r"(?:[A-Z][A-Z0-9]  - .*+\n\s*+){3}")
 _COLUMN = re.compile(r"(?:document |article )?title|authors?|doi|(?:publication )?year|abstract|pmid|id|text|ti|au")
 _SOURCE_CODE_SUFFIXES = (".py", ".r", ".js", ".css", ".sh", ".bst", ".cls", ".sty", ".yaml", ".yml", ".toml")
-_MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
 
 
 def detect(content: bytes, name: str) -> str:
@@ -135,7 +138,7 @@ def unwrap_json(text: str) -> str:
 
 
 def _json_format(head: str, name: str) -> str | None:
-    if not name.endswith(_MARKDOWN_SUFFIXES):
+    if not name.endswith(MARKDOWN_SUFFIXES):
         head = unwrap_json(head).lstrip()
     lines = [line for line in map(str.rstrip, head.split("\n", 200)[:200]) if line][:20]
     if not lines:
@@ -183,7 +186,7 @@ def _markup_format(head: str, name: str) -> str | None:
         return _XML_FORMATS[tag]
     if "<?xml" in declared or "<!doctype" in declared or name.endswith((".xml", ".nxml")):
         return "xml"
-    if not tag or name.endswith(_MARKDOWN_SUFFIXES):
+    if not tag or name.endswith(MARKDOWN_SUFFIXES):
         return None
     is_all_markup = head.rstrip().endswith(">") or head.count("</") > head.count("\n\n") + 2
     if _HTML_TAG.fullmatch(tag):
@@ -194,7 +197,7 @@ def _markup_format(head: str, name: str) -> str | None:
 def _line_format(head: str, name: str) -> str:
     from stages.read.exports.columns import has_export_header
 
-    if not name.endswith(_MARKDOWN_SUFFIXES) and (fenced := _ALL_FENCED.fullmatch(head)):  # copied from a chat
+    if not name.endswith(MARKDOWN_SUFFIXES) and (fenced := _ALL_FENCED.fullmatch(head)):  # copied from a chat
         head = fenced[1]
     head = _FENCED_CODE.sub("", head)  # a paper may show any format as an example
     if has_export_header(head):  # first, since its cells may hold any other format
@@ -216,7 +219,7 @@ def _line_format(head: str, name: str) -> str:
 
 
 def _is_markdown_with_latex(head: str, name: str) -> bool:
-    return head.startswith("---\n") or (name.endswith(_MARKDOWN_SUFFIXES) and "\\documentclass" not in head)
+    return head.startswith("---\n") or (name.endswith(MARKDOWN_SUFFIXES) and "\\documentclass" not in head)
 
 
 def _is_preamble(text: str) -> bool:

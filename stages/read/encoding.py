@@ -41,9 +41,12 @@ def decode(content: bytes) -> str:
 
 def tidy(text: str) -> str:
     """Without byte order marks, end-of-file marks and colour codes, with composed accents and plain line ends."""
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
-    return unify_line_ends(composed(text.replace("\ufeff", "").replace("\x1a", "")))
+    return _unify_line_ends(composed(without_colours(text).replace("\ufeff", "").replace("\x1a", "")))
+
+
+def without_colours(text: str) -> str:
+    """Text that was saved from a terminal keeps its colour codes."""
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
 
 
 def composed(text: str) -> str:
@@ -110,17 +113,16 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub(lambda match: "" if match[0] == "\x00" else "\ufffd", text)
 
 
-def unify_line_ends(text: str) -> str:
+def split_lines(text: str) -> list[str]:
+    """The lines of running text, where a page break or a Unicode separator ends a line too."""
+    text = _unify_line_ends(without_colours(text)).replace("\u2029", "\n\n")
+    return _RARE_LINE_END.sub("\n", text).split("\n")
+
+
+def _unify_line_ends(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text
-
-
-def split_lines(text: str) -> list[str]:
-    """The lines of running text, where a page break or a Unicode separator ends a line too."""
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
-    return _RARE_LINE_END.sub("\n", unify_line_ends(text).replace("\u2029", "\n\n")).split("\n")
 
 
 def _is_nearly_utf8(sample: bytes) -> bool:

@@ -1,4 +1,7 @@
-"""The way in to every reader. To add a format, teach `detect` its signature and give it a row in `_READERS`."""
+"""The way in to every reader. To add a format, teach `detect` its signature and give it a row in `_READERS`.
+
+Each reader is imported when it is first called, so that a worker loads only the libraries that its files need.
+"""
 
 from collections.abc import Callable
 
@@ -138,7 +141,6 @@ _READERS: dict[str, Callable[[bytes], list[Document]]] = {
     "bibtex": _bibtex,
     "jsonl": _json_lines,
     "json": _json,
-    "markdown": _text,
     "text": _text,
     "latex": _latex,
     "docx": _docx,

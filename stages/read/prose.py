@@ -13,8 +13,9 @@ from stages.read.keyed import Keyed, cite_by_key
 from stages.read.lists import ReferenceList, find_reference_lists
 from stages.read.lists.splitting import Draft
 from stages.read.manuscripts.companions import Companions, alone
-from stages.read.markdown import add_markdown, link_definitions, without_markup
+from stages.read.markdown import add_markdown, link_definitions
 from stages.read.markdown.front_matter import split_front_matter
+from stages.read.markdown.inline import without_markup
 
 _GIVEN_LABEL = re.compile(r"\s*(?:\[(\^?\d{1,4})\]|(\d{1,3})[.)]\s)")
 
@@ -79,11 +80,7 @@ def add_prose(
         numberings = [(0, _given_labels(document.entries))]
     else:
         document.entries = [
-            Entry(
-                without_markup(draft.text, environment), (draft.label and draft.label.text) or None, None, draft.damaged
-            )
-            for found in lists
-            for draft in found.drafts
+            draft.entry(without_markup(draft.text, environment)) for found in lists for draft in found.drafts
         ]
         document.references_origin = ReferencesOrigin.EXTRACTED if document.text else ReferencesOrigin.LISTED
         numberings = _numberings(lists, list_offsets)

@@ -1,4 +1,4 @@
-"""The two ways to read a file of records."""
+"""The two ways to read a file of records. It stands alone so that the command line need import no reader."""
 
 from enum import StrEnum
 

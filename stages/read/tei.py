@@ -8,17 +8,18 @@ from stages.name import Name
 from stages.read import entry_shape as shape
 from stages.read.document import BlockKind, Document, Entry, ReadError, ReferencesOrigin, Status
 from stages.read.encoding import wide_encoding
-from stages.read.metadata.common import deposited_string, month_in
+from stages.read.metadata.common import deposited_string
+from stages.read.months import month_in
 from stages.read.paragraphs.assemble import assemble
 from stages.read.paragraphs.lists import Listed, labelled_entry
 from stages.read.paragraphs.paragraph import PLAIN, Paragraph, Style
 from stages.read.work import Work, entry_of
-from stages.read.xml import Element, drop_namespace, local_name, parse_xml, text_of
+from stages.read.xml import LANGUAGE, Element, drop_namespace, local_name, parse_xml, text_of
 from stages.records.fields import page_range, year_in
 from stages.references.identifiers import normal_doi
 from stages.references.reference import Kind
 
-_XML = "{http://www.w3.org/XML/1998/namespace}"
+_ID = "{http://www.w3.org/XML/1998/namespace}id"
 # None keeps the kind of the block around it.
 _BLOCKS: dict[object, BlockKind | None] = {
     **dict.fromkeys(("p", "div", "note", "ab", "l", "list")),
@@ -57,10 +58,10 @@ def _read_text(root: Element) -> Document:
     abstract_paragraphs = len(paragraphs)
     paragraphs.append(Paragraph())
     for text in root.iterfind("text"):
-        document.language = text.get(_XML + "lang") or document.language
+        document.language = text.get(LANGUAGE) or document.language
         _write(text, paragraphs, BlockKind.PARAGRAPH, PLAIN)
     cited = [each for each in root.iterfind("text//listBibl/*") if each.tag in ("biblStruct", "bibl")]
-    listed = [Listed(_entry(each), [each.get("xml-id") or each.get(_XML + "id", "")]) for each in cited]
+    listed = [Listed(_entry(each), [each.get("xml-id") or each.get(_ID, "")]) for each in cited]
     if listed:
         document.references_origin = ReferencesOrigin.EXTRACTED
     assemble(document, paragraphs, _doubt_halves(listed), abstract_paragraphs)
@@ -79,7 +80,7 @@ def _described(header: Element) -> Document:
         journal=text_of(header.find(source + "monogr/title[@level='j']")) or None,
         year=year_in(date),
         month=month_in(date),
-        language=header.get(_XML + "lang"),
+        language=header.get(LANGUAGE),
     )
 
 

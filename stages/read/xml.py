@@ -13,6 +13,8 @@ from stages.text import squeeze
 
 Element: TypeAlias = etree._Element
 
+LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+
 MAX_DEPTH = 256
 """Enforced by libxml2, and low enough for readers to recurse."""
 MAX_EXPANDED_BYTES = 1_000_000

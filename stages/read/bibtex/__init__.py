@@ -45,15 +45,19 @@ _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 
 def read_bibtex(text: str) -> Document:
     """Every entry gets a row, in the file's order. One that does not parse is marked as damaged."""
-    entries = split_entries(text)
+    entries = all_entries(text)
     if not entries:
         raise ReadError(Status.EMPTY, "the file holds no BibTeX entry")
-    by_key = {entry.key.lower(): entry for entry in reversed(entries)}
     return Document(
-        format="bibtex",
-        entries=[entry_of_fields(entry, _with_inherited(entry, by_key)) for entry in entries],
-        references_origin=ReferencesOrigin.LISTED,
+        format="bibtex", entries=list(map(bibtex_entry, entries)), references_origin=ReferencesOrigin.LISTED
     )
+
+
+def all_entries(text: str) -> list[BibEntry]:
+    """In the file's order, each with what it inherits by `crossref`."""
+    entries = split_entries(text)
+    by_key = {entry.key.lower(): entry for entry in reversed(entries)}
+    return [entry._replace(fields=_with_inherited(entry, by_key)) for entry in entries]
 
 
 def cited_entries(text: str, keys: Collection[str], expand: Callable[[str], str] = str) -> dict[str, Entry]:
@@ -71,8 +75,14 @@ def cited_entries(text: str, keys: Collection[str], expand: Callable[[str], str]
         entry = exact.get(key) or by_key.get(key.lower())
         if key and entry and not entry.type.endswith("bstctl"):
             fields = {name: expand(value) for name, value in _with_inherited(entry, by_key).items()}
-            found[key] = entry_of_fields(entry, fields)
+            found[key] = bibtex_entry(entry._replace(fields=fields))
     return found
+
+
+def bibtex_entry(entry: BibEntry) -> Entry:
+    reference = _reference(entry)
+    raw = (_printed(reference, entry.fields) or squeeze(entry.source))[: MAX_REFERENCE_CHARS + 1]
+    return Entry(raw, entry.key or None, msgspec.structs.replace(reference, raw=raw), entry.damaged)
 
 
 def _with_inherited(entry: BibEntry, by_key: dict[str, BibEntry]) -> dict[str, str]:
@@ -84,13 +94,8 @@ def _with_inherited(entry: BibEntry, by_key: dict[str, BibEntry]) -> dict[str, s
     return {"booktitle" if "title" in entry.fields else "title": parent.get("title", "")} | inherited | entry.fields
 
 
-def entry_of_fields(entry: BibEntry, fields: dict[str, str]) -> Entry:
-    reference = _reference(entry, fields)
-    raw = (_printed(reference, fields) or squeeze(entry.source))[: MAX_REFERENCE_CHARS + 1]
-    return Entry(raw, entry.key or None, msgspec.structs.replace(reference, raw=raw), entry.damaged)
-
-
-def _reference(entry: BibEntry, fields: dict[str, str]) -> Reference:
+def _reference(entry: BibEntry) -> Reference:
+    fields = entry.fields
     authors, et_al = read_names(fields.get("author", ""))
     title, venue = _text(fields, "title"), _text(fields, "journal", "journaltitle", "booktitle", "eventtitle")
     if title and (subtitle := _text(fields, "subtitle")):

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
+from stages.read.encoding import without_colours
+
 MAX_VALUE_CHARS = 200_000
 """Where a value is cut, so that macros built from macros cannot fill the memory."""
 
@@ -21,7 +23,6 @@ _SYNTAX = re.compile(r'\\.|[{}"#%]')
 _FIELD_NAME = re.compile(r"[\w.:+ \xa0-]+")  # Scopus writes "funding_text 1"
 _FIELD_LINE = re.compile(r"(?:^|,)[ \t]*([A-Za-z]{1,30})[ \t]*=", re.MULTILINE)
 _MORE_KEYS = re.compile(r"@[A-Za-z]+[{(]|[\s,](?:ids|IDS)\s*=")
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _NOT_ENTRIES = ("comment", "preamble", "string")
 
 
@@ -40,7 +41,7 @@ def split_entries(text: str, keys: Container[str] | None = None) -> list[BibEntr
     """
     macros: dict[str, str] = {}
     entries = []
-    for block in _blocks(_TERMINAL_COLOUR.sub("", text.removeprefix("\ufeff")), keys):
+    for block in _blocks(without_colours(text.removeprefix("\ufeff")), keys):
         if isinstance(block, model.String):
             macros[block.key.lower()] = _expand(block.value, macros) or ""
         elif isinstance(block, model.Entry):

@@ -1,4 +1,4 @@
-"""Word documents."""
+"""Word documents. `package` opens the file, `story` reads its text, and `managers` the data behind its citations."""
 
 from collections.abc import Mapping, Sequence
 from typing import NoReturn

@@ -1,4 +1,8 @@
-"""Bibliographies and database exports: files of records, each of which describes one work."""
+"""Bibliographies and database exports: files of records, each of which describes one work.
+
+Start with `record`. `tagged`, `columns`, `markup` and `whole` cut records from a file, `works` reads their fields, and
+`documents` makes documents or entries of them.
+"""
 
 import io
 from collections.abc import Iterator

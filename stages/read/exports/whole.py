@@ -24,15 +24,12 @@ def csl_records(content: bytes) -> Iterator[Cut]:
 
 
 def bibtex_records(content: bytes) -> Iterator[Cut]:
-    from stages.read.bibtex import _with_inherited
-    from stages.read.bibtex.syntax import split_entries
+    from stages.read.bibtex import all_entries
 
-    entries = split_entries(decode(content))
-    by_key = {entry.key.lower(): entry for entry in reversed(entries)}
-    for number, entry in enumerate(entries, 1):
+    for number, entry in enumerate(all_entries(decode(content)), 1):
         if entry.damaged:
             yield Cut("record", number, ReadError(Status.MALFORMED, f"the entry {entry.key[:80]!r} does not parse"))
         else:
-            fields = _with_inherited(entry, by_key) | {"@key": entry.key, "@type": entry.type}
+            fields = entry.fields | {"@key": entry.key, "@type": entry.type}
             values = {name: [value.strip()] for name, value in fields.items()}
             yield Cut("record", number, ExportRecord("bibtex", picker_for("bibtex")(values)))

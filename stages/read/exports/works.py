@@ -8,6 +8,7 @@ from stages.name import Name
 from stages.read.exports.cited import cited_entries, listed_strings
 from stages.read.exports.record import ExportRecord
 from stages.read.latex_text import latex_to_text, unescape_verbatim
+from stages.read.months import MONTHS, month_of
 from stages.read.tables import name_key
 from stages.read.work import Work
 from stages.records.fields import page_range, person, text, year_in
@@ -16,11 +17,10 @@ from stages.references.parse.authors import split_authors
 from stages.references.reference import MAX_REFERENCE_CHARS, Kind
 
 _ONE_NAME_A_LINE = ("ris", "medline", "endnote", "endnote_xml")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = re.compile(rf"^\d{{4}}[-/.](0?[1-9]|1[0-2])(?!\d)|\b({'|'.join(_MONTHS)})", re.IGNORECASE | re.ASCII)
+_MONTH = re.compile(rf"^\d{{4}}[-/.](0?[1-9]|1[0-2])(?!\d)|\b({'|'.join(MONTHS)})", re.IGNORECASE | re.ASCII)
 _SPREADSHEET_YEAR = re.compile(r"([12])[,. '\xa0\u202f](\d{3})(?:[.,]0+)?|([12]\d{3})[01]\d[0-3]\d")
 _SPREADSHEET_DATE = re.compile(
-    rf"\d{{4}}-\d\d-\d\d|\d\d?[-. ]+(?:{'|'.join(_MONTHS)})|(?:{'|'.join(_MONTHS)})-\d\d", re.I
+    rf"\d{{4}}-\d\d-\d\d|\d\d?[-. ]+(?:{'|'.join(MONTHS)})|(?:{'|'.join(MONTHS)})-\d\d", re.I
 )
 _EXPONENT = re.compile(r"(\d(?:[.,]\d+)?)[eE]\+?(\d\d?)")
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
@@ -115,7 +115,7 @@ def _year_and_month(dates: list[str]) -> tuple[int | None, int | None]:
     months = (_MONTH.search(date) for date in plain if year and year_in(date) in (year, None))
     if not (month := next(filter(None, months), None)):
         return year, None
-    return year, int(month[1]) if month[1] else _MONTHS.index(month[2].casefold()) + 1
+    return year, month_of(month[1] or month[2])
 
 
 def _plain_date(date: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from stages.read.document import BlockKind
 from stages.read.html.page import BLOCKS, HEADINGS, pointed_at, role_of
+from stages.read.markdown import is_code
 from stages.read.paragraphs.paragraph import PLAIN, Paragraph, Style
 from stages.read.xml import Element, all_text
 
@@ -21,7 +22,6 @@ _KINDS: dict[object, BlockKind] = {
 _CAPTION_ROLE = re.compile(r" (?:fig|figure|caption|table wrap) ")
 _BOLD = re.compile(r"font-weight\s*:\s*(bold|[6-9]00|normal|400)")
 _RAISED = re.compile(r"vertical-align\s*:\s*super")
-_CODE_SIGN = re.compile(r"[={}_#$]|\w[\[(]")
 _LICENCE = re.compile(
     r"^(?:Copyright:? ?)?©|under the terms of the Creative Commons|is licensed under a Creative Commons"
 )
@@ -120,9 +120,9 @@ class _Writer:
 
     def _preformatted(self, text: str) -> None:
         """A whole paper may be set so."""
-        is_code = len(_CODE_SIGN.findall(text)) * 5 > len(text.split())
-        for block in [text] if is_code else re.split(r"\n[ \t]*\n", text):
-            self.open(BlockKind.CODE if is_code else BlockKind.PARAGRAPH)
+        kind = BlockKind.CODE if is_code(text) else BlockKind.PARAGRAPH
+        for block in [text] if kind is BlockKind.CODE else re.split(r"\n[ \t]*\n", text):
+            self.open(kind)
             for line in block.split("\n"):
                 self.paragraphs[-1].write(line)
                 self.paragraphs[-1].break_line()

@@ -139,9 +139,7 @@ def _entries(item: Element, label: str | None) -> list[Entry]:
     starts = sum(shape.is_reference(text) and not shape.is_address(text) for text in texts)
     if item.tag != "li" and starts > 1 and starts * 2 >= len(texts):  # a whole list, with only line breaks
         drafts = split_entries([Line(number, text, 0, True) for number, text in enumerate(texts)])
-        return [
-            Entry(each.text, each.label.text or None if each.label else None, None, each.damaged) for each in drafts
-        ]
+        return [draft.entry(draft.text) for draft in drafts]
     if len(texts) > 2 and lines.opens_with_title and _is_byline(texts[1]) and not _is_byline(texts[0]):
         first = labelled_entry(texts[0], label)
         texts, label = [texts[1], first.raw, *texts[2:]], first.label

@@ -6,17 +6,16 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from stages.read.document import Document, Entry
+from stages.read.metadata.common import own_doi
 from stages.read.paragraphs.lists import labelled_entry
 from stages.read.work import Work, entry_of
 from stages.read.xml import Element, text_of
 from stages.records.fields import page_range, person, text, year_in
-from stages.references.identifiers import normal_doi
 from stages.references.reference import Kind
 
 _PREFIX = re.compile(r"^(?:bepress_|(dc)terms(?=[.:]))")
 _MONTH = re.compile(r"\d{4}[-/](1[0-2]|0?[1-9])(?!\d)")
 _REFERENCE_KEY = re.compile(r"(?:^|;)\s*citation_(\w+)\s*=")
-_OWN_DOI = re.compile(r"(?:doi:? ?|info:doi/|https?://(?:dx\.)?doi\.org/)?10\.\S+", re.IGNORECASE)
 _DOIS = ("citation_doi", "prism.doi", "dc.identifier.doi", "dc.identifier", "eprints.id_number", "doi")
 _DATES = (
     *("citation_publication_date", "citation_date", "citation_cover_date", "citation_year", "prism.publicationdate"),
@@ -45,7 +44,7 @@ class Meta:
         return Document(
             format="html",
             title=self.first("citation_title", "dc.title", "eprints.title") or self._shown_title(),
-            doi=next((normal_doi(each) for each in self.all(*_DOIS) if _OWN_DOI.fullmatch(each)), None),
+            doi=own_doi(self.all(*_DOIS)),
             journal=self.first(
                 "citation_journal_title", "prism.publicationname", "citation_conference_title", "eprints.publication"
             ),

@@ -1,16 +1,13 @@
 """What an article's front matter says about it."""
 
-import re
-
 from lxml import etree
 
 from stages.read.document import Document
-from stages.read.xml import Element, text_of
+from stages.read.months import month_of
+from stages.read.xml import LANGUAGE, Element, text_of
+from stages.records.fields import year_in
 from stages.references.identifiers import normal_doi
 
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _PUBLISHED = frozenset({"", "pub", "epub", "ppub", "epub-ppub", "epub-original", "publication", "original-publication"})
 _ISSUED = frozenset({"collection", "ecollection", "issue", "cover"})
 _LAST_RESORTS = ("history/date[@date-type='accepted']", ".//copyright-year", ".//date")
@@ -27,7 +24,7 @@ def read_front(article: Element) -> Document:
         journal=_journal(article),
         year=year,
         month=month,
-        language=article.get(_LANGUAGE, "").strip().lower() or None,
+        language=article.get(LANGUAGE, "").strip().lower() or None,
         article_type=article.get("article-type"),
     )
 
@@ -80,7 +77,5 @@ def _publication_date(meta: Element) -> tuple[int | None, int | None]:
 def _date(element: Element) -> tuple[int | None, int | None]:
     parts = {child.tag: text_of(child) for child in element}
     iso_date = element.get("iso-8601-date", "")
-    year = _YEAR.search(parts.get("year") or iso_date or text_of(element))
-    month = (parts.get("month") or parts.get("season") or iso_date[5:7])[:3].lower()
-    number = int(month) if month.isdecimal() else _MONTHS.index(month) + 1 if month in _MONTHS else 0
-    return int(year[0]) if year else None, number if 1 <= number <= 12 else None
+    year = year_in(parts.get("year") or iso_date or text_of(element))
+    return year, month_of(parts.get("month") or parts.get("season") or iso_date[5:7])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from stages.read.bibtex import cited_entries
-from stages.read.detect import unwrap_json
+from stages.read.detect import BIBTEX_OPENING, unwrap_json
 from stages.read.document import Entry, ReadError, Status
 from stages.read.exports import read_export
 from stages.read.jsonl import parse_json
@@ -17,7 +17,6 @@ from stages.references.reference import Kind, Reference
 MAX_YAML_CHARS = 3_000_000
 _MAX_ITEM_PARTS = 50_000
 
-_BIBTEX = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
 _FENCE = re.compile(r"^```.*|^%.*", re.MULTILINE)
 _RIS = re.compile(r"^TY  - ", re.MULTILINE)
 _NOTED_KEY = re.compile(r"^(?:standard_id|original_id|original_standard_id|Citation Key): *(\S+)", re.MULTILINE)
@@ -29,7 +28,7 @@ def entries_in(text: str, keys: Sequence[str]) -> dict[str, Entry]:
     """The format is told by the content."""
     if (unwrapped := unwrap_json(text)).lstrip().startswith(("[", "{")):
         return entries_of_items(parse_json(unwrapped), keys)
-    if _BIBTEX.search(text):
+    if BIBTEX_OPENING.search(text):
         return cited_entries(text, keys)
     if _RIS.search(text):
         listed = read_export(text.encode(), "ris", ReadAs.BIBLIOGRAPHY)[0].entries

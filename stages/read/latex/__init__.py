@@ -1,4 +1,8 @@
-"""A LaTeX manuscript, with the files that it names, as one document."""
+"""A LaTeX manuscript, with the files that it names, as one document.
+
+`project` gathers it, `expansion` makes one text of it, `typesetting` turns that into marked text, and `layout` into
+blocks.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +10,7 @@ from collections.abc import Sequence
 from stages.read.bibtex import cited_entries
 from stages.read.builder import TextBuilder
 from stages.read.citations import link_citations
-from stages.read.document import BlockKind, Document, Entry, ReferencesOrigin
+from stages.read.document import BlockKind, Document, ReferencesOrigin
 from stages.read.latex.bibitems import take_lists
 from stages.read.latex.biblatex import biblatex_entries, is_biblatex
 from stages.read.latex.cites import is_narrative
@@ -106,7 +110,7 @@ def _take_typed_list(document: Document, body: list[Paragraph]) -> list[Paragrap
         lines += [sign + " ".join(paragraph.text.split()), ""]
     lists = find_reference_lists(lines, may_be_whole=False)
     drafts = [draft for found in lists for draft in found.drafts if draft.text]
-    document.entries = [Entry(d.text, (d.label and d.label.text) or None, None, d.damaged) for d in drafts]
+    document.entries = [draft.entry(draft.text) for draft in drafts]
     if drafts:
         document.references_origin = ReferencesOrigin.EXTRACTED
     taken = {line for found in lists for line in range(found.start, found.end)}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from stages.read.bibtex import entry_of_fields
+from stages.read.bibtex import bibtex_entry
 from stages.read.bibtex.syntax import BibEntry
 from stages.read.document import Entry
 from stages.read.latex.scanner import Scanner
@@ -28,7 +28,7 @@ def biblatex_entries(source: str, expand: Callable[[str], str]) -> list[Entry]:
         if key not in entries and kind != "set":
             body, end, _ = rest.partition("\\endentry")
             fields = {name: expand(value) for name, value in _fields(body).items()}
-            entries[key] = entry_of_fields(BibEntry(kind, key, fields, key, damaged=not end), fields)
+            entries[key] = bibtex_entry(BibEntry(kind, key, fields, key, damaged=not end))
     return list(entries.values())
 
 
@@ -37,7 +37,7 @@ def amsrefs_entry(key: str, kind: str, settings: str) -> Entry:
     for name, value in _settings(settings):
         fields[name] = f"{fields[name]} and {value}" if name in ("author", "editor") and name in fields else value
     fields = {name: value.replace("\\ndash", "-") for name, value in fields.items()}
-    return entry_of_fields(BibEntry(kind, key, fields, key), fields)
+    return bibtex_entry(BibEntry(kind, key, fields, key))
 
 
 def _fields(body: str) -> dict[str, str]:

@@ -2,6 +2,8 @@
 
 import re
 
+from stages.read.encoding import without_colours
+
 VERBATIM_ENVIRONMENT = "verbatim"
 
 _SPECIAL = "\\{}$&#^_~%`'-\n"
@@ -9,7 +11,6 @@ _SHIELD = {ord(character): 0xF0000 + ord(character) for character in _SPECIAL}
 _UNSHIELD = {shielded: plain for plain, shielded in _SHIELD.items()}
 _SHIELDED = re.compile("[\U000f0000-\U000f007f]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\U000f0000-\U000f007f]")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}[mK]")
 _LEXEME = re.compile(
     r"%[^\n]*+(?:\n[ \t]*+%[^\n]*+)*+(?:\n(?![ \t]*\n)[ \t]*+)?"
     r"|\\(?:begin ?\{(?P<environment>(?:(?:[BL]|sp)?[vV]erbatim|lstlisting|minted|comment|filecontents|CCSXML)\*?)\}"
@@ -25,7 +26,7 @@ _CODE_OPTIONS = re.compile(r"(?:\[[^\]]{0,1000}\])?(?:\{\w*\})?")
 
 def without_comments(source: str, embedded: dict[str, str]) -> str:
     """`embedded` receives the files that the source writes with `filecontents`."""
-    source = _CONTROL.sub("", _COLOUR_CODE.sub("", source))
+    source = _CONTROL.sub("", without_colours(source))
     kept, position = [], 0
     while lexeme := _LEXEME.search(source, position):
         kept.append(source[position : lexeme.start()])

@@ -1,4 +1,4 @@
-"""Find the reference lists in Markdown or plain text."""
+"""Find the reference lists in lines of Markdown or plain text. `splitting` cuts each into its entries."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from stages.read import entry_shape as shape
+from stages.read.document import Entry
 
 _LABELS = {
     "footnote": re.compile(r"\[(\^[^\]\s]{1,40})\]:?\s*"),
@@ -64,6 +65,10 @@ class Draft:
             parts.append(joint + line.text)
             word = (word + parts[-1]).rpartition(" ")[2][-500:]
         return "".join(parts).strip()
+
+    def entry(self, raw: str) -> Entry:
+        """`raw` is its text, once the caller's format is done with it."""
+        return Entry(raw, (self.label and self.label.text) or None, damaged=self.damaged)
 
 
 def label_of(text: str) -> Label | None:

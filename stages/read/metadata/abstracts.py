@@ -1,7 +1,8 @@
 """The records of Europe PMC, arXiv and DataCite, which give an abstract and no references."""
 
 from stages.read.document import Document
-from stages.read.metadata.common import decoded, described_by, month_in, with_abstract
+from stages.read.metadata.common import decoded, described_by, with_abstract
+from stages.read.months import month_in
 from stages.read.xml import parse_xml
 from stages.records.arxiv import ATOM, arxiv_record
 from stages.records.datacite import datacite_record

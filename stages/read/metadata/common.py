@@ -1,5 +1,6 @@
 """What the readers of records share."""
 
+import re
 from collections.abc import Iterable
 
 import msgspec
@@ -10,6 +11,7 @@ from stages.records.record import Record
 from stages.references.identifiers import normal_doi
 from stages.references.reference import Reference
 
+_OWN_DOI = re.compile(r"(?:doi:? ?|info:doi/|https?://(?:dx\.)?doi\.org/)?10\.\S+", re.IGNORECASE)
 _FEWEST_WORDS = 5  # of an entry that can name a work
 
 
@@ -43,9 +45,9 @@ def with_abstract(document: Document, paragraphs: Iterable[str]) -> Document:
     return document
 
 
-def month_in(date: str) -> int | None:
-    """The month of an ISO 8601 date."""
-    return int(date[5:7]) if date[4:5] == "-" and date[5:7].isdecimal() and 1 <= int(date[5:7]) <= 12 else None
+def own_doi(identifiers: Iterable[str]) -> str | None:
+    """The first that is a DOI and nothing more. One inside a citation may be another work's."""
+    return next((normal_doi(each) for each in identifiers if _OWN_DOI.fullmatch(each)), None)
 
 
 def deposited_string(printed: str, attached_doi: str | None) -> Entry:

@@ -3,7 +3,8 @@
 import re
 
 from stages.read.document import Document, Entry, ReferencesOrigin
-from stages.read.metadata.common import decoded, deposited_string, described_by, month_in
+from stages.read.metadata.common import decoded, deposited_string, described_by
+from stages.read.months import month_in
 from stages.records.crossref import crossref_record
 from stages.records.fields import abstract_text, at, listed, person, text, verbatim, year_in
 from stages.references.identifiers import normal_doi

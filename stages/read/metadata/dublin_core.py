@@ -3,15 +3,13 @@
 import re
 
 from stages.read.document import Document
-from stages.read.metadata.common import month_in, with_abstract
-from stages.read.xml import Element, parse_xml, text_of
-from stages.references.identifiers import normal_doi
+from stages.read.metadata.common import own_doi, with_abstract
+from stages.read.months import month_in
+from stages.read.xml import LANGUAGE, Element, parse_xml, text_of
 from stages.text import strip_markup
 
 _DC = "{http://purl.org/dc/elements/1.1/}"
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _DATE = re.compile(r"(?:1[5-9]|20)\d\d(?:-\d\d(?:-\d\d)?)?(?!\d)")
-_OWN_DOI = re.compile(r"(?:doi:? ?|info:doi/|https?://(?:dx\.)?doi\.org/)?10\.\S+", re.IGNORECASE)
 _SEMANTICS = "info:eu-repo/semantics/"
 
 
@@ -36,8 +34,8 @@ def values(record: Element, name: str) -> list[str]:
 
 
 def doi_of(record: Element) -> str | None:
-    """The record's own DOI. One inside a citation, or in `dc:relation`, may be another work's."""
-    return next((normal_doi(value) for value in values(record, "identifier") if _OWN_DOI.fullmatch(value)), None)
+    """One in `dc:relation` may be another work's."""
+    return own_doi(values(record, "identifier"))
 
 
 def published(record: Element) -> str | None:
@@ -55,10 +53,8 @@ def _journal(source: str) -> str | None:
 def _abstract(record: Element) -> str:
     """Descriptions hold translations of the abstract, and notes on it. Take the longest in the title's language."""
     title = next(record.iter(_DC + "title"), None)
-    language = None if title is None else title.get(_LANGUAGE)
+    language = None if title is None else title.get(LANGUAGE)
     found = [
-        (e.get(_LANGUAGE) == language, len(text), text)
-        for e in record.iter(_DC + "description")
-        if (text := text_of(e))
+        (e.get(LANGUAGE) == language, len(text), text) for e in record.iter(_DC + "description") if (text := text_of(e))
     ]
     return max(found)[2] if found else ""

@@ -4,12 +4,12 @@ import re
 
 from stages.read.document import Document, Entry, ReadError, ReferencesOrigin, Status
 from stages.read.metadata.common import deposited_string, described_by
+from stages.read.months import month_of
 from stages.read.xml import Element, parse_xml, text_of
 from stages.records.pubmed import CITATION_TAGS, pubmed_record
 from stages.references.identifiers import normal_doi
 
 _BARE_PLACE = re.compile(r"[^.]{2,150}\. \d{4}[^.;]{0,30};\S{0,60}(?: \S{1,30}){0,3}")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _LANGUAGES = {"eng": "en", "ger": "de", "spa": "es", "fre": "fr", "ita": "it", "jpn": "ja", "kor": "ko", "por": "pt"}
 _LANGUAGES |= {"rum": "ro", "rus": "ru", "tur": "tr", "chi": "zh"}
 
@@ -25,9 +25,7 @@ def _document(citation: Element) -> Document:
     record = pubmed_record(citation)
     document = described_by(record, "pubmed_xml", map(text_of, citation.iterfind(".//Abstract/AbstractText")))
     document.source_id = record.pmid if record else None
-    month = text_of(citation.find("MedlineCitation/Article/Journal/JournalIssue/PubDate/Month")).lower()[:3]
-    number = int(month) if month.isdecimal() else _MONTHS.index(month) + 1 if month in _MONTHS else 0
-    document.month = number if 1 <= number <= 12 else None
+    document.month = month_of(text_of(citation.find("MedlineCitation/Article/Journal/JournalIssue/PubDate/Month")))
     document.article_type = text_of(citation.find(".//PublicationType")) or None
     if not document.text:  # the abstract of a paper in any language is in English
         document.language = _LANGUAGES.get(text_of(citation.find(".//Language")))

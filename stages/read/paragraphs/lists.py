@@ -80,7 +80,7 @@ def _entries_of(draft: Draft, owners: Sequence[int], paragraphs: Sequence[Paragr
     # A paragraph's end is a likelier boundary than a line's.
     is_joined = sum(map(shape.has_year, texts)) > 1
     damaged = (draft.damaged or is_joined) and not is_sure
-    yield spanned[0], Entry(text[: MAX_REFERENCE_CHARS + 1], (draft.label and draft.label.text) or None, None, damaged)
+    yield spanned[0], replace(draft.entry(text[: MAX_REFERENCE_CHARS + 1]), damaged=damaged)
 
 
 def _opens_entry(paragraph: Paragraph, draft: Draft) -> bool:

@@ -1,10 +1,10 @@
 """References that someone has labelled as real or fabricated."""
 
-import re
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from stages.read.detect import BIBTEX_OPENING
 from stages.read.document import ReadError, Status
 from stages.read.tables.named import TableRow, table_rows
 from stages.text import squeeze, strip_markup, words
@@ -24,7 +24,6 @@ _LABELS = {
     ),
 }
 _REFERENCE_COLUMNS = ("reference", "bibtex", "citation", "raw")
-_BIBTEX = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
 
 
 class Labelled(NamedTuple):
@@ -35,7 +34,7 @@ class Labelled(NamedTuple):
 
     @property
     def is_bibtex(self) -> bool:
-        return bool(_BIBTEX.search(self.reference))
+        return bool(BIBTEX_OPENING.search(self.reference))
 
 
 def read_labelled(path: Path) -> list[Labelled]:

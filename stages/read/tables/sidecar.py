@@ -9,6 +9,7 @@ from typing import NamedTuple
 from stages.fingerprint.language import language_code
 from stages.read.document import ReadError, Status
 from stages.read.fields import Fields
+from stages.read.months import month_of
 from stages.references.identifiers import normal_doi
 from stages.text import squeeze
 
@@ -16,7 +17,6 @@ FILE_COLUMNS = ("file", "filename", "file_name", "path", "file_path", "filepath"
 KEY_COLUMNS = (*FILE_COLUMNS, "doi")
 MOST_COLUMNS = 200
 _ALIASES = {"publication_year": "year", "doc_id": "own_doc_id"}
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 class SidecarRow(NamedTuple):
@@ -95,6 +95,5 @@ def _year(written: str) -> str | None:
 
 
 def _month(written: str) -> str | None:
-    if written[:3].lower() in _MONTHS:
-        return str(_MONTHS.index(written[:3].lower()) + 1)
-    return match[1] if (match := re.fullmatch(r"0?(1[0-2]|[1-9])(?:[.,]0+)?", written)) else None
+    month = month_of(re.sub(r"[.,]0+$", "", written))  # a spreadsheet makes 3.0 of 3
+    return str(month) if month else None

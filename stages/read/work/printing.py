@@ -1,4 +1,4 @@
-"""What the formats with fields share: finding identifiers in free text, and printing a record as an entry."""
+"""What BibTeX and `Work` share: finding identifiers in free text, and printing a record as an entry."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,0 +1,15 @@
+"""Months, as records write them."""
+
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+def month_of(written: str) -> int | None:
+    """A month given by itself, as a number or an English name."""
+    head = written[:3].lower()
+    number = int(head) if head.isdecimal() else MONTHS.index(head) + 1 if head in MONTHS else 0
+    return number if 1 <= number <= 12 else None
+
+
+def month_in(date: str) -> int | None:
+    """The month of an ISO 8601 date."""
+    return month_of(date[5:7]) if date[4:5] == "-" else None
