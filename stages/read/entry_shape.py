@@ -45,6 +45,7 @@ _TAIL = regex.compile(
     r"(?i:https?:|www\.|doi\b|10\.\d{4}|available\b|retrieved\b|accessed\b|pmid|pmcid|epub\b|isbn|url:|arxiv:)"
     r"|In:|\[?(?:PubMed|CrossRef|Crossref|Google Scholar|View Article)\b"
 )
+_REMARK = regex.compile(r"(?i:see|cf|compare|for|vgl|siehe|voir|véase|ver|e\.g)\b")
 _OPEN_END = regex.compile(r"(?:[,;:&(–-]|\b(?:and|of|the|in|for|In|pp\.|[Vv]ol\.))$")
 
 
@@ -113,6 +114,13 @@ def looks_merged(text: str) -> bool:
         return True
     text = _ADDRESS.sub("", text)
     return text.count("19") + text.count("20") > 1 and any(len(mark.findall(text)) > 1 for mark in _DATE_MARKS)
+
+
+def is_mixed_note(text: str) -> bool:
+    """Whether a note is more than one plain reference: a remark, a work wrapped in one, or several works."""
+    if _REMARK.match(text) or not may_be_reference(text):
+        return True
+    return sum(map(is_reference, text[:_LOOK_CHARS].split("; "))) > 1
 
 
 def is_tail(line: str) -> bool:

@@ -138,10 +138,7 @@ def _entry(cited: Element) -> Entry:
 def _doubt_halves(listed: list[Listed]) -> list[Listed]:
     """An entry that breaks off was probably split, and the next is its other half."""
     broken = {n for n, each in enumerate(listed) if shape.is_unfinished(each.entry.raw)}
-    return [
-        each._replace(entry=replace(each.entry, damaged=True)) if broken & {n, n - 1} else each
-        for n, each in enumerate(listed)
-    ]
+    return [each.doubted() if broken & {n, n - 1} else each for n, each in enumerate(listed)]
 
 
 def _work(cited: Element) -> Work:

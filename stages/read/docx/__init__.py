@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from lexicons.headings import Heading, classify_heading
 from stages.read.document import BlockKind, Document, ReadError, ReferencesOrigin, Status
-from stages.read.docx.entries import note_entries, with_field_data
+from stages.read.docx.entries import with_field_data
 from stages.read.docx.managers import Library
 from stages.read.docx.package import Package, Relationship, W
 from stages.read.docx.story import Story
 from stages.read.docx.styles import Numbering, Styles
 from stages.read.paragraphs.assemble import assemble, find_abstract
-from stages.read.paragraphs.lists import Listed, take_lists
+from stages.read.paragraphs.lists import Listed, labelled_entry, take_lists
+from stages.read.paragraphs.notes import citing_notes, without_calls
 from stages.read.paragraphs.paragraph import Paragraph
 from stages.read.xml import Element, text_of
 from stages.references.identifiers import normal_doi
@@ -65,9 +66,7 @@ def read_docx(content: bytes) -> Document:
         document.title = squeeze("".join(text for text, style in title.runs if not style.cites))
         body[body.index(title)] = Paragraph()  # an empty one, so that the places of the lists hold
     body += [paragraph for name, note in notes.items() if name not in cited for paragraph in note]
-    # The number of a remark would pass for a raised citation.
-    remarks = {(name,) for name in story.notes if name not in cited}
-    body = [_without(each, remarks) for each in body]
+    body = without_calls(body, story.notes.keys() - cited)
     abstract = find_abstract(body)
     assemble(document, body, listed, abstract[1] if abstract and abstract[1] < len(body) else 0)
     return document
@@ -101,15 +100,13 @@ def _unprinted(
 ) -> list[Listed]:
     """The entries of a document with no list: the works in its fields, and then the notes typed by hand."""
     listed = [Listed(replace(entry, label=None), [name]) for name, entry in library.entries.items()]
-    typed = {
-        name: (numbers[name], " ".join(paragraph.text for paragraph in note))
-        for name, note in notes.items()
-        if not any(cited in library.entries for each in note for _, style in each.runs for cited in style.cites)
-    }
-    are_headed = bool(body) and classify_heading(body[-1].text) is Heading.REFERENCES
-    for name, entry in note_entries(typed, are_headed=are_headed).items():
-        anchors = [name, *(anchor for paragraph in notes[name] for anchor in paragraph.anchors)]
-        listed.append(Listed(replace(entry, label=None) if library.entries else entry, anchors))
+    typed = []
+    for name, note in notes.items():
+        if not any(cited in library.entries for each in note for _, style in each.runs for cited in style.cites):
+            entry = labelled_entry(" ".join(each.text for each in note).lstrip(".)] "), numbers[name])
+            anchors = [name, *(anchor for each in note for anchor in each.anchors)]
+            typed.append(Listed(replace(entry, label=None) if library.entries else entry, anchors))
+    listed += citing_notes(typed, are_headed=bool(body) and classify_heading(body[-1].text) is Heading.REFERENCES)
     if listed:
         document.references_origin = ReferencesOrigin.TAGGED if library.entries else ReferencesOrigin.EXTRACTED
     return listed
@@ -125,13 +122,3 @@ def _title(body: Sequence[Paragraph], styled: Sequence[Paragraph], stated: str) 
         return None
     is_set_apart = front[0].kind is BlockKind.HEADING or front[0].is_bold
     return front[0] if is_set_apart and len(words(front[0].text)) >= 4 else None
-
-
-def _without(paragraph: Paragraph, marks: set[tuple[str]]) -> Paragraph:
-    if not any(style.cites in marks for _, style in paragraph.runs):
-        return paragraph
-    kept = Paragraph(paragraph.kind, level=paragraph.level)
-    for text, style in paragraph.runs:
-        if style.cites not in marks:
-            kept.write(text, style)
-    return kept

@@ -1,4 +1,4 @@
-"""Entries from what a Word file holds besides a printed list: the data in its fields, and its notes."""
+"""Join the entries of a printed list to the data that a reference manager keeps of them."""
 
 import re
 from collections import defaultdict
@@ -6,16 +6,13 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from stages.read import entry_shape as shape
 from stages.read.document import Entry
-from stages.read.paragraphs.lists import Listed, labelled_entry
+from stages.read.paragraphs.lists import Listed
 from stages.references.identifiers import normal_doi
 from stages.references.reference import Reference
 from stages.text import words
 
 _MAX_CANDIDATES = 300
-_REMARK = re.compile(r"(?:see|cf|compare|for|vgl|siehe|voir|véase|ver|e\.g)\b", re.IGNORECASE)
-_REPEAT = re.compile(r"\b(?:ibid|idem|op\. ?cit|loc\. ?cit|supra|ebd|a\.a\.O)\b", re.IGNORECASE)
 
 
 def with_field_data(listed: Sequence[Listed], works: Mapping[str, Entry]) -> list[Listed]:
@@ -73,17 +70,3 @@ def _agrees(work: Reference, raw: str, printed: Sequence[str], joined: str) -> b
     venue = words(work.venue or "")
     has_venue = not venue or any(len(word) > 2 and each.startswith(word) for word in printed for each in venue[:3])
     return not strangers and has_venue and all(word in printed for word in words(work.volume or ""))
-
-
-def note_entries(notes: Mapping[str, tuple[str, str]], *, are_headed: bool) -> dict[str, Entry]:
-    """The notes, given by name as (number, text), that cite a work. `are_headed` says that they are the list."""
-    is_list = are_headed or sum(shape.is_reference(text) for _, text in notes.values()) * 2 > len(notes)
-    entries = {}
-    for name, (number, text) in notes.items():
-        is_sure = shape.is_reference(text)
-        if is_sure or (is_list and shape.may_be_reference(text) and not _REPEAT.search(text[:60])):
-            entry = labelled_entry(text.lstrip(".)] "), number)
-            # A note may wrap a work in a remark, or cite several.
-            is_mixed = _REMARK.match(entry.raw) or sum(map(shape.is_reference, entry.raw[:3000].split("; "))) > 1
-            entries[name] = replace(entry, damaged=entry.damaged or not is_sure or bool(is_mixed))
-    return entries

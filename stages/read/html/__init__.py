@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from stages.read import entry_shape as shape
 from stages.read.document import BlockKind, Document, ReferencesOrigin
 from stages.read.html.body import LIST_PLACE, paragraphs_of
@@ -12,9 +10,11 @@ from stages.read.html.entry import read_items
 from stages.read.html.furniture import article_of, drop_other_works
 from stages.read.html.lists import Found, find_lists, gist
 from stages.read.html.meta import Meta
+from stages.read.html.notes import read_notes
 from stages.read.html.page import empty, parse_page
 from stages.read.paragraphs.assemble import assemble, find_abstract
 from stages.read.paragraphs.lists import Listed, take_lists
+from stages.read.paragraphs.notes import citing_notes, without_calls
 from stages.read.paragraphs.paragraph import Paragraph, plain_paragraph
 from stages.read.xml import Element
 from stages.text import words
@@ -31,18 +31,16 @@ def read_html(content: bytes) -> Document:
     document = meta.describe()
     drop_other_works(root)
     found = find_lists(root)
-    is_cut = bool(found) and not _PAGE_END.search(content.replace(b"\0", b"")) and _ends_page(found[-1].items[-1])
-    lists = [_take(each, document.doi) for each in found]
-    if is_cut and lists[-1]:
-        lists[-1][-1] = lists[-1][-1]._replace(entry=replace(lists[-1][-1].entry, damaged=True))
-
-    copies = {gist(each.entry.raw) for own in lists for each in own if len(each.entry.raw) > _SHORTEST_COPY_CHARS}
-    paragraphs = [each for each in paragraphs_of(article_of(root)) if not _is_copy(each.text, copies)]
+    is_cut = not _PAGE_END.search(content.replace(b"\0", b""))
+    notes = [] if found else read_notes(root, document.doi)
+    if is_cut and notes:
+        notes[-1] = notes[-1].doubted()
+    lists = _take_all(found, document.doi, is_cut=is_cut)
+    paragraphs = _without_copies(paragraphs_of(article_of(root)), [each for own in lists for each in own])
     paragraphs, abstract = _article(paragraphs, document.title)
-    if not abstract and (stated := meta.first("citation_abstract", "eprints.abstract")):
-        opening = "".join(words(stated))[20:80]
-        if not any(opening in "".join(words(each.text)) for each in paragraphs[:60]):
-            paragraphs, abstract = [plain_paragraph(stated), *paragraphs], 1
+    if not abstract and (stated := _unshown_abstract(meta, paragraphs)):
+        paragraphs, abstract = [plain_paragraph(stated), *paragraphs], 1
+
     places = [index for index, each in enumerate(paragraphs) if each.anchors == [LIST_PLACE]]
     places += [len(paragraphs)] * (len(lists) - len(places))
     listed = [each._replace(after=place) for own, place in zip(lists, places, strict=False) for each in own]
@@ -50,18 +48,26 @@ def read_html(content: bytes) -> Document:
     origin = ReferencesOrigin.TAGGED if listed and is_tagged else ReferencesOrigin.EXTRACTED
     if not listed:
         paragraphs, listed = take_lists(paragraphs)
+    if not listed and (listed := citing_notes(notes)):
+        remarks = _anchors(notes) - _anchors(listed)
+        paragraphs = without_calls([*paragraphs[:abstract], *_without_copies(paragraphs[abstract:], listed)], remarks)
     # A page may show only the start of its list, or leave all of it to a script.
     if len(deposited := meta.entries()) > 2 * len(listed):
         listed, origin = [Listed(entry) for entry in deposited], ReferencesOrigin.DEPOSITED
     document.references_origin = origin if listed else ReferencesOrigin.NONE
-    cited = {name for each in listed for name in each.anchors}
-    for paragraph in paragraphs:  # a link to an entry is a citation, though saving gave it the page's address
-        paragraph.runs = [
-            (text, style._replace(url="") if style.url and cited.intersection(style.cites) else style)
-            for text, style in paragraph.runs
-        ]
+
+    _unlink_citations(paragraphs, _anchors(listed))
     assemble(document, paragraphs, listed, abstract)
     return document
+
+
+def _take_all(found: Sequence[Found], own_doi: str | None, *, is_cut: bool) -> list[list[Listed]]:
+    """The entries of each list, which is taken out of the page."""
+    ends_in_list = is_cut and bool(found) and _ends_page(found[-1].items[-1])
+    lists = [_take(each, own_doi) for each in found]
+    if ends_in_list and lists[-1]:
+        lists[-1][-1] = lists[-1][-1].doubted()
+    return lists
 
 
 def _take(found: Found, own_doi: str | None) -> list[Listed]:
@@ -73,14 +79,38 @@ def _take(found: Found, own_doi: str | None) -> list[Listed]:
     if found.heading is not None:
         empty(found.heading)
     found.items[0].append(found.items[0].makeelement(LIST_PLACE))
-    return listed
+    return [each.doubted() if found.may_be_notes and shape.is_mixed_note(each.entry.raw) else each for each in listed]
+
+
+def _anchors(listed: Sequence[Listed]) -> set[str]:
+    return {name for each in listed for name in each.anchors}
+
+
+def _unlink_citations(paragraphs: Sequence[Paragraph], cited: set[str]) -> None:
+    """A link to an entry is a citation, though saving gave it the page's address."""
+    for paragraph in paragraphs:
+        paragraph.runs = [
+            (text, style._replace(url="") if style.url and cited.intersection(style.cites) else style)
+            for text, style in paragraph.runs
+        ]
+
+
+def _unshown_abstract(meta: Meta, paragraphs: Sequence[Paragraph]) -> str | None:
+    stated = meta.first("citation_abstract", "eprints.abstract")
+    opening = "".join(words(stated or ""))[20:80]
+    return None if not stated or any(opening in "".join(words(each.text)) for each in paragraphs[:60]) else stated
+
+
+def _without_copies(paragraphs: Sequence[Paragraph], listed: Sequence[Listed]) -> list[Paragraph]:
+    gists = {gist(each.entry.raw) for each in listed if len(each.entry.raw) > _SHORTEST_COPY_CHARS}
+    return [each for each in paragraphs if not _is_copy(each.text, gists)]
 
 
 def _is_copy(text: str, gists: set[str]) -> bool:
     if not gists or len(text) < _SHORTEST_COPY_CHARS:
         return False
     openings = [gist(line) for line in text.split("\n", 20)[:20]]
-    sizes = range(_SHORTEST_COPY_CHARS - 10, 61)
+    sizes = range(_SHORTEST_COPY_CHARS // 2, 61)  # a gist has only the letters
     return sum(any(opening[:size] in gists for size in sizes) for opening in openings) * 2 >= len(openings)
 
 

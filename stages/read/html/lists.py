@@ -30,6 +30,7 @@ _COLOPHON = re.compile(
 class Found(NamedTuple):
     heading: Element | None
     items: list[Element]
+    may_be_notes: bool = False
 
 
 class _Heading(NamedTuple):
@@ -118,13 +119,13 @@ class _Page:
             else:  # "Citations" heads the works that cite this one, and "References" may be a mere tab
                 is_list = self._most(items, 0.7) and (kind is Heading.REFERENCES or self._are_cited(items))
             if is_list and len(items) >= _loose_entries(heading):
-                yield Found(heading, items)
+                yield Found(heading, items, may_be_notes=kind is Heading.SOURCES)
 
     def without_heading(self) -> Iterator[Found]:
         """The works that the text's links lead to, and those in a container that its class names as a list."""
         items = self._items(0, len(self._elements))
         if len(items) > 2 and self._are_cited(items) and self._most(items, 0.9):
-            yield Found(None, items)
+            yield Found(None, items, may_be_notes=True)
         named = (each for each in self._elements if len(each) and _LIST_ROLE.search(role_of(each)))
         end = tried = 0
         for container in named:

@@ -216,7 +216,7 @@ def _is_source(text: str) -> bool:
 def _doubt_notes(drafts: list[Draft]) -> list[Draft]:
     """Notes and footnotes mix references with remarks."""
     for draft in drafts:
-        draft.damaged = draft.damaged or not shape.may_be_reference(draft.text)
+        draft.damaged = draft.damaged or shape.is_mixed_note(draft.text)
     return drafts
 
 

@@ -27,6 +27,9 @@ class Listed(NamedTuple):
     anchors: Sequence[str] = ()
     after: int = 0
 
+    def doubted(self) -> "Listed":
+        return self._replace(entry=replace(self.entry, damaged=True))
+
 
 def take_lists(paragraphs: Sequence[Paragraph]) -> tuple[list[Paragraph], list[Listed]]:
     """The paragraphs that are text, and the entries that the others hold."""

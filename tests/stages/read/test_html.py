@@ -198,3 +198,45 @@ PIECES = [*(f"<{tag}>" for tag in TAGS), *(f"</{tag.split()[0]}>" for tag in TAG
 @given(st.lists(st.sampled_from(PIECES), max_size=30))
 def test_any_tag_soup_gives_a_sound_document(pieces):
     assert_sound(page(*pieces))
+
+
+NOTES = [REFERENCES[0], "This is, of course, not all that they do.", f"See {REFERENCES[1]}", "Ibid., 5.", REFERENCES[2]]
+CALLS = "<p>" + each(PROSE + '<a href="#n{n}"><sup>{n}</sup></a> ', NOTES) + "</p>"
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        '<div role="doc-endnotes"><ol>' + each('<li id="n{n}">{text} <a href="#c">↩</a></li>', NOTES) + "</ol></div>",
+        each('<aside class="footnote" id="n{n}"><span class="label">{n}</span><p>{text}</p></aside>', NOTES),
+        each('<div><p class="MsoFootnoteText"><a name="n{n}"></a>{text}</p></div>', NOTES),
+    ],
+)
+def test_footnotes_that_cite_a_work_are_the_references(notes):
+    document = page(CALLS, notes)
+    assert [(entry.label, entry.raw, entry.damaged) for entry in document.entries] == [
+        ("1", NOTES[0], False),
+        ("3", NOTES[2], True),
+        ("5", NOTES[4], False),
+    ]
+    assert [each for each in cited(document) if each[1]] == [("¹", (1,)), ("³", (2,)), ("⁵", (3,))]
+    assert "²" not in document.text
+    assert "Whiskers" not in document.text
+    assert_sound(document)
+
+
+def test_a_typed_list_outranks_footnotes():
+    notes = each('<aside class="footnote" id="n{n}">{text}</aside>', NOTES)
+    assert raws(page(CALLS, notes, LAYOUTS["preformatted"])) == REFERENCES
+
+
+@pytest.mark.parametrize("opening", ["<h2>Notes</h2><ol>", '<ol class="footnotes">'])
+def test_in_a_list_of_notes_a_work_inside_a_remark_is_damaged(opening):
+    texts = [*REFERENCES[:2], f"Compare {REFERENCES[2]}", f"{REFERENCES[3][:-1]}; {REFERENCES[0]}"]
+    document = page(CALLS, opening, each('<li id="n{n}">{text}</li>', texts), "</ol>")
+    assert [entry.damaged for entry in document.entries] == [False, False, True, True]
+
+
+def test_the_note_at_which_a_page_was_cut_is_damaged():
+    content = CALLS + each('<p class="footnote" id="n{n}">{text}</p>', REFERENCES[:2])
+    assert [entry.damaged for entry in read_html(content[:-8].encode()).entries] == [False, True]

@@ -221,3 +221,9 @@ def test_a_stray_blank_line_merges_nothing(blank):
 def test_superscript_numbers_are_raised():
     text = read_text("Cats nap^1,3-5^ and purr.<sup>2</sup> Not `a^1^`, $x^2^3$ or this[^1][^2].").text
     assert text == "Cats nap¹,³⁻⁵ and purr.² Not `a^1^`, $x^2^3$ or this[^1][^2]."
+
+
+def test_a_footnote_that_wraps_a_work_in_a_remark_is_damaged():
+    notes = f"[^1]: {REFERENCES[0]}\n[^2]: See {REFERENCES[1]}\n[^3]: {REFERENCES[2]}"
+    document = read_text(f"Cats sleep.[^1] They purr.[^2] They hunt.[^3]\n\n{notes}")
+    assert [entry.damaged for entry in document.entries] == [False, True, False]
