@@ -81,6 +81,7 @@ _CORPUS_KEY = re.compile(r'"text"\s*:|"references"\s*:\s*(?:null|\[\s*["\]])', r
 _ENDNOTE_XML = re.compile(r"(?:<xml>\s*)?<records>\s*<record>.{0,2000}?<(?:ref-type|rec-number|contributors)\b", re.S)
 _RIS_WITHOUT_TYPE = re.compile(r"(?:[A-Z][A-Z0-9]  - .*+\n\s*+){3}")
 _COLUMN = re.compile(r"(?:document |article )?title|authors?|doi|(?:publication )?year|abstract|pmid|id|text|ti|au")
+_HTML_SUFFIXES = (".html", ".htm")
 _SOURCE_CODE_SUFFIXES = (".py", ".r", ".js", ".css", ".sh", ".bst", ".cls", ".sty", ".yaml", ".yml", ".toml")
 
 
@@ -95,9 +96,11 @@ def detect(content: bytes, name: str) -> str:
         return "pdf"
     if is_binary(content) and not wide_encoding(content):
         return "binary"
-    if _JATS_OPENING.match(content, 0, 1024):  # the bulk of most corpora, so it is spared the decoding
+    name = name.lower()
+    # The bulk of most corpora, so it is spared the decoding.
+    if _JATS_OPENING.match(content, 0, 1024) and not name.endswith(_HTML_SUFFIXES):
         return "jats"
-    head, name = decode_head(content, _HEAD_BYTES).lstrip(), name.lower()
+    head = decode_head(content, _HEAD_BYTES).lstrip()
     return _markup_format(head, name) or _json_format(head, name) or _line_format(head, name)
 
 
@@ -178,7 +181,7 @@ def _markup_format(head: str, name: str) -> str | None:
     declared = prolog[0].lower()
     root = _XML_ROOT.match(head, prolog.end())
     tag = root[1].lower() if root else ""
-    if "<!doctype html" in declared:
+    if "<!doctype html" in declared or (tag == "article" and name.endswith(_HTML_SUFFIXES) and "<front" not in head):
         return "html"
     if _ENDNOTE_XML.match(head, prolog.end()):
         return "endnote_xml"
@@ -190,7 +193,7 @@ def _markup_format(head: str, name: str) -> str | None:
         return None
     is_all_markup = head.rstrip().endswith(">") or head.count("</") > head.count("\n\n") + 2
     if _HTML_TAG.fullmatch(tag):
-        return "html" if is_all_markup or name.endswith((".html", ".htm")) else None
+        return "html" if is_all_markup or name.endswith(_HTML_SUFFIXES) else None
     return "xml" if is_all_markup else None
 
 

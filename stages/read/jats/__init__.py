@@ -5,13 +5,14 @@ Hot loops run over `element[:]`: on a small element, lxml makes that list in hal
 
 from lxml import etree
 
+from lexicons.headings import classify_list_heading
 from stages.read.document import Document, ReadError, ReferencesOrigin, Status
 from stages.read.jats.body import write_text
 from stages.read.jats.entries import read_entry
 from stages.read.jats.front import article_id, read_front
 from stages.read.jats.in_text import Targets
 from stages.read.jats.markup import simplify
-from stages.read.xml import Element, drop_namespace, local_name, parse_xml
+from stages.read.xml import Element, drop_namespace, local_name, parse_xml, text_of
 
 
 def read_jats(content: bytes) -> list[Document]:
@@ -42,8 +43,27 @@ def _read_article(article: Element) -> Document:
     drop_namespace(article)
     refs = simplify(article)
     document = read_front(article)
+    if not refs and (sections := _list_sections(article)):
+        return _read_typed(article, sections, document)
     document.entries = [read_entry(ref) for ref in refs]
     if refs:
         document.references_origin = ReferencesOrigin.TAGGED
     write_text(article, document, Targets(refs, document.entries))
+    return document
+
+
+def _list_sections(article: Element) -> list[Element]:
+    sections = article.iter("ref-list", "sec", "app", "notes", "fn-group")
+    return [each for each in sections if each.tag == "ref-list" or classify_list_heading(text_of(each.find("title")))]
+
+
+def _read_typed(article: Element, sections: list[Element], document: Document) -> Document:
+    from stages.read.citations import link_citations
+    from stages.read.jats.typed_list import take_typed_list  # most corpora never need the finder of lists
+
+    holders, document.entries = take_typed_list(sections)
+    write_text(article, document, Targets(holders, document.entries))
+    if document.entries:
+        document.references_origin = ReferencesOrigin.EXTRACTED
+        link_citations(document)
     return document

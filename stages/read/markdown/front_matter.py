@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from stages.read.document import ReadError, Status
 from stages.read.fields import Fields
+from stages.records.fields import year_in
 
 MAX_FRONT_MATTER_CHARS = 200_000
 
@@ -16,7 +17,6 @@ _KEYS = {
     "abstract": "abstract",
     "lang": "language",
     "language": "language",
-    "year": "year",
 }
 
 
@@ -27,8 +27,8 @@ def split_front_matter(source: str) -> tuple[Fields | None, str]:
         return None, source
     # Front matter serves many tools, so a value of another shape is theirs and no error.
     known = {_KEYS[key]: value for key, value in values.items() if key in _KEYS and isinstance(value, str)}
-    date = values.get("date") or values.get("date-meta")
-    if "year" not in known and isinstance(date, str) and re.search(r"\b(?:19|20)\d\d\b", date):
+    dates = (values.get(key) for key in ("year", "date", "date-meta"))
+    if date := next((each for each in dates if isinstance(each, str) and year_in(each)), None):
         known["year"] = date
     return Fields(known), body
 

@@ -190,3 +190,8 @@ def test_any_bytes_give_documents_or_a_reason(content):
 )
 def test_the_prolog_tells_whose_article_element_it_is(prolog, format):
     assert read(f"{prolog}<article><body><p>Cats sleep.</p></body></article>".encode(), "a")[0].format == format
+
+
+def test_the_name_tells_an_article_cut_from_a_page_from_jats():
+    assert read(b"<article><p>Cats<br>sleep.</p></article>", "a.html")[0].format == "html"
+    assert read(b"<article><front/><body><p>Cats.</p></body></article>", "a.html")[0].format == "jats"

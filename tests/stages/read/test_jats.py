@@ -4,6 +4,7 @@ from stages.name import Name
 from stages.read.document import ReadError, Status
 from stages.read.jats import read_jats
 from stages.references.reference import MAX_REFERENCE_CHARS, Kind
+from tests.support.cited_works import REFERENCES, assert_sound, raws
 
 NAME = "<name><surname>Okafor</surname><given-names>AB</given-names></name>"
 WORK = (
@@ -206,3 +207,37 @@ def test_the_label_of_an_unprinted_pmid_is_dropped():
     link = '<ext-link ext-link-type="pmid" xlink:href="77"/>'
     cited = fields(f"<mixed-citation>Okafor AB. Roots. PMID: {link}</mixed-citation>")
     assert (cited.raw, cited.pmid) == ("Okafor AB. Roots.", "77")
+
+
+def typed(template):
+    return "".join(template.format(n=n, text=text) for n, text in enumerate(REFERENCES, 1))
+
+
+CITING = '<p>Cats sleep [1] and purr [<xref ref-type="bibr" rid="r2">2</xref>].</p>'
+HEADING = "<title>References</title>"
+TYPED_LISTS = {
+    "paragraphs": {"body": f"<sec><label>5</label>{HEADING}{typed('<p>{n}. {text}</p>')}</sec>"},
+    "raised numbers": {"body": f"<sec>{HEADING}{typed('<p><sup>{n}</sup>{text}</p>')}</sec>"},
+    "line breaks": {"body": f"<sec>{HEADING}<p>{typed('[{n}] {text}<break/>')}</p></sec>"},
+    "items": {"body": f"<sec>{HEADING}<p><list>{typed('<list-item><p>{text}</p></list-item>')}</list></p></sec>"},
+    "notes": {"body": f"<fn-group>{HEADING}{typed('<fn><label>{n}</label><p>{text}</p></fn>')}</fn-group>"},
+    "ref-list": {"refs": typed('<p id="r{n}">{text}</p>')},
+}
+
+
+@pytest.mark.parametrize("layout", TYPED_LISTS)
+def test_a_list_with_no_ref_is_found_as_in_plain_text(layout):
+    parts = TYPED_LISTS[layout]
+    document = read(body=CITING + parts.get("body", ""), refs=parts.get("refs", ""))
+    assert (raws(document), document.references_origin) == (REFERENCES, "extracted")
+    assert not any(entry.damaged for entry in document.entries)
+    assert document.text == "Cats sleep [1] and purr [2]."
+    assert [citation.positions for citation in document.citations] == [(1,), (2,)]
+    assert_sound(document)
+
+
+@pytest.mark.parametrize("heading", ["References", "Sources"])
+def test_prose_under_the_heading_of_a_list_stays_text(heading):
+    prose = "We have read all that was written in 2010, and it is clear that they sleep."
+    document = read(body=f"<sec><title>{heading}</title><p>{prose}</p></sec>")
+    assert (document.text, document.entries, document.references_origin) == (f"{heading}\n\n{prose}", [], "none")

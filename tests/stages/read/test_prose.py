@@ -227,3 +227,9 @@ def test_a_footnote_that_wraps_a_work_in_a_remark_is_damaged():
     notes = f"[^1]: {REFERENCES[0]}\n[^2]: See {REFERENCES[1]}\n[^3]: {REFERENCES[2]}"
     document = read_text(f"Cats sleep.[^1] They purr.[^2] They hunt.[^3]\n\n{notes}")
     assert [entry.damaged for entry in document.entries] == [False, True, False]
+
+
+@pytest.mark.parametrize(("dates", "year"), [("year: TBD", None), ("year: TBD\ndate: 2021-03-01", 2021)])
+def test_a_year_yet_to_be_filled_in_does_not_cost_the_manuscript(dates, year):
+    document = read_text(f"---\n{dates}\n---\nCats sleep.")
+    assert (document.text, document.year) == ("Cats sleep.", year)
