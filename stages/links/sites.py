@@ -28,7 +28,7 @@ def site_of(host: str) -> Site:
         return Site(host, OTHER, holds_uploads=False)
     domain = host.removeprefix("www.")
     if domain.count(".") > 1 or labels[-1] not in _FLAT_ENDINGS:
-        domain = _suffixes().privatesuffix(host) or domain
+        domain = _suffixes("xn--" in host).privatesuffix(host) or domain
     return Site(domain, _class_of(labels), bool(site_pattern("upload").fullmatch(host)))
 
 
@@ -38,7 +38,7 @@ def _class_of(labels: list[str]) -> str:
         if kind := named.get(".".join(labels[start:])):
             return kind
     by_ending = named.get(labels[-1], OTHER)
-    if len(labels) > 1 and labels[-2] in second_levels and _suffixes().is_public(".".join(labels[-2:])):
+    if len(labels) > 1 and labels[-2] in second_levels and _suffixes("xn--" in labels[-1]).is_public(".".join(labels[-2:])):
         by_ending = second_levels[labels[-2]]
     return first_labels.get(labels[0], by_ending) if len(labels) > 2 and by_ending != "government" else by_ending
 
@@ -50,7 +50,8 @@ def _tables() -> tuple[dict[str, str], ...]:
 
 
 @cache
-def _suffixes() -> "PublicSuffixList":
+def _suffixes(with_punycode: bool) -> "PublicSuffixList":
+    """Encoding the list's names takes three times as long as reading it."""
     from publicsuffixlist import PublicSuffixList
 
-    return PublicSuffixList()
+    return PublicSuffixList(accept_encoded_idn=with_punycode)
