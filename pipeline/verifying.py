@@ -7,12 +7,12 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from pipeline.config import Config
-from warehouse.damage.index import REBUILD, inspect_index, note_of
 from warehouse.damage.inspection import Finding, inspect
 from warehouse.errors import storage_errors
 from warehouse.flaws import Note
 from warehouse.folder import Warehouse
-from warehouse.index.folder import Index
+from warehouse.index.folder import REBUILD, Index
+from warehouse.index.soundness import inspect_index, note_of
 
 logger = logging.getLogger("citesift")
 

@@ -78,8 +78,9 @@ def through_a_full_disk(audit, run):
     """Each try gets further than the last: the disk fills at the first kind of write that has not failed yet."""
     failed_at, is_full = set(), False
 
-    def refuses(site):
+    def refuses(operation, function):
         nonlocal is_full
+        site = function, operation == "fsync"
         if not is_full and site not in failed_at:
             failed_at.add(site)
             is_full = True
@@ -97,13 +98,12 @@ def through_a_full_disk(audit, run):
 
 
 def test_a_disk_that_fills_at_each_kind_of_write(audit):
-    assert through_a_full_disk(audit, lambda: audit.scan("c")) >= 15
-    assert through_a_full_disk(audit, lambda: audit.run("compact")) >= 5
-    assert through_a_full_disk(audit, lambda: audit.run("pin", "paper")) >= 5
+    assert through_a_full_disk(audit, lambda: audit.scan("c")) >= 10
+    assert through_a_full_disk(audit, lambda: audit.run("compact")) >= 3
+    assert through_a_full_disk(audit, lambda: audit.run("pin", "paper")) >= 2
     for warehouse in (audit.warehouse, *audit.warehouse.pins()):
         assert (table(warehouse, COUNTS), damage_in(warehouse)) == ([(6, 6)], {})
-    assert_goes_on(audit)
-    assert len(audit.warehouse.pins()) == 1
+    assert (audit.content(), len(audit.warehouse.pins())) == (audit.finished, 1)
 
 
 @posix
@@ -133,7 +133,7 @@ def test_a_disk_that_fills_halfway_through_a_decision(tmp_path):
 
 def test_a_read_only_folder_can_be_read_and_verified_and_not_scanned(audit):
     with refusing(errno.EROFS, audit.folder):
-        for reader in (["query", "from refs"], ["prevalence"], ["status"], ["verify", "--index", audit.index]):
+        for reader in (["query", "from refs"], ["status"], ["verify", "--index", audit.index]):
             assert audit.run(*reader).status == 0
         ran = audit.scan("c")
     assert (ran.status, ran.err.splitlines()[-1]) == (4, "Error: Cannot go on: Read-only file system.")
@@ -141,7 +141,7 @@ def test_a_read_only_folder_can_be_read_and_verified_and_not_scanned(audit):
     with refusing(errno.EROFS, audit.folder):
         ran = audit.run("verify")
     assert (ran.status, "No note could be left" in ran.err) == (3, True)
-    assert_goes_on(audit)
+    assert audit.content() == audit.clean
 
 
 @pytest.mark.parametrize("step", ["snapshot_flaws", "attach_snapshot"])
@@ -182,29 +182,26 @@ def test_a_second_run_is_refused_and_a_reader_is_not_and_ctrl_c_saves(audit):
     assert_goes_on(audit)
 
 
-@pytest.mark.parametrize(
-    ("stage", "loss", "query", "outcome"),
-    [
-        (analyse, Loss.DEATH, "select status from documents", "crashed"),
-        (analyse, Loss.TIME, "select status from documents", "timeout"),
-        (analyse, Loss.MEMORY, "select status from documents", "too_large"),
-        (matching.match, Loss.DEATH, "select verdict from refs", "UNCHECKED"),
-    ],
-)
-def test_a_lost_worker_costs_its_task_until_the_next_run(audit, stage, loss, query, outcome):
-    async def losing(_pool, function, *arguments, seconds):
-        if function.func is stage:
-            raise WorkerLostError("it was lost", loss)
-        return function(*arguments)
+def test_a_worker_that_crashes_hangs_or_eats_memory_costs_its_task_until_the_next_run(audit):
+    def scan(**losses):
+        async def losing(_pool, function, tasks, seconds):
+            name = "matching" if function.func is matching.match else tasks[0].item.source_id
+            if name in losses:
+                raise WorkerLostError(losses[name].name, losses[name])
+            return function(tasks)
 
-    with patch("tests.support.harm._in_this_process", losing):
-        assert audit.scan("c").status == 3
-    assert (outcome,) in table(audit.warehouse, query)
+        with patch("tests.support.harm._in_this_process", losing):
+            assert audit.scan("c").status == 3
+        outcomes = "select status, verdict from documents left join refs using (doc_id) where source_id like 'c%'"
+        return table(audit.warehouse, f"{outcomes} order by source_id")
+
+    assert scan(c0=Loss.DEATH, c1=Loss.TIME) == [("crashed", None), ("timeout", None)]
+    assert scan(c0=Loss.MEMORY, matching=Loss.DEATH) == [("too_large", None), ("ok", "UNCHECKED")]
     assert_goes_on(audit)
 
 
 def test_a_snapshot_in_the_middle_of_a_run_does_not_swallow_the_alarm_of_one_that_never_published(audit, monkeypatch):
-    with refusing(errno.ENOSPC, audit.warehouse.path, lambda site: site[0] == "symlink"):
+    with refusing(errno.ENOSPC, audit.warehouse.path, lambda operation, _: operation == "symlink"):
         assert audit.scan("c").status == 4
     monkeypatch.setattr("pipeline.scan.PUBLISH_SECONDS", 0)
     assert audit.scan("c", "--fail-on", "new-suspect").status == 1

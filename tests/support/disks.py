@@ -11,12 +11,12 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 
 
 @contextmanager
-def refusing(number, folder, refuses=lambda _site: True):
-    """A write below `folder` fails with this errno if `refuses` its site: the operation and the functions above it."""
+def refusing(number, folder, refuses=lambda _operation, _function: True):
+    """A write below `folder` fails with this errno if `refuses` the operation and the function that asks for it."""
 
     def guarded(name, operation, is_write):
         def guard(*arguments, **keywords):
-            if is_write(*arguments, **keywords) and refuses((name, *_callers())):
+            if is_write(*arguments, **keywords) and refuses(name, _caller()):
                 raise OSError(number, os.strerror(number))
             return operation(*arguments, **keywords)
 
@@ -53,7 +53,7 @@ def files_limited_to(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-def _callers():
+def _caller():
     """The nearest of citesift's functions, passing over those that all writes share."""
     frame = sys._getframe()
     while frame := frame.f_back:

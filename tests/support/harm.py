@@ -3,6 +3,7 @@
 import shutil
 from unittest.mock import patch
 
+from pipeline import matching
 from pipeline.pool import Pool
 from tests.support.dumps import built
 from tests.support.pulling import _in_this_process
@@ -75,6 +76,7 @@ class Audit:
 
     def scan(self, names="ab", *options):
         sources = [self.folder / f"{name}.jsonl" for name in names]
+        matching.searcher_of.cache_clear()  # a real run has new workers
         with patch.object(Pool, "run", _in_this_process):
             return self.run("scan", *sources, "--index", self.index, "--offline", *options)
 

@@ -38,6 +38,7 @@ class Contents(msgspec.Struct, frozen=True, kw_only=True):
     gaps: tuple[Gap, ...] = ()
     declared_exhaustive: bool = False
     last_number: int = 0  # of a load or a file in the index, so that none is used twice
+    origin: str = ""  # random, so that an index built in place of a damaged one is searched afresh
 
     @property
     def exhaustive(self) -> bool:
@@ -54,7 +55,7 @@ class Contents(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def state(self) -> str:
         """Changes whenever a search could give another answer."""
-        return hashlib.sha256(msgspec.json.encode((self.dumps, self.exhaustive))).hexdigest()[:16]
+        return hashlib.sha256(msgspec.json.encode((self.dumps, self.exhaustive, self.origin))).hexdigest()[:16]
 
     def date_of(self, source: str) -> date | None:
         return reach([dump for dump in self.dumps if dump.source == source])

@@ -7,10 +7,13 @@ from pathlib import Path
 import msgspec
 
 from stages.errors import StorageError, UsageError
+from warehouse import seals
 from warehouse.durable import write_whole
 from warehouse.index.contents import Contents
 from warehouse.index.segment import DamageError, Segment
 from warehouse.store import Store
+
+REBUILD = "Delete the index's folder, and build it again from its dumps."
 
 
 class Index(Store):
@@ -21,23 +24,25 @@ class Index(Store):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.segments = self.path / "segments"
-        self._contents = self.path / "contents.json"
+        self.description = self.path / "contents.json"
 
     def contents(self) -> Contents:
         self.require()
         with self.naming_damage():
             try:
-                return msgspec.json.decode(self._contents.read_bytes(), type=Contents)
+                if seals.is_broken(content := self.description.read_bytes()):
+                    raise DamageError(f"{self.description.name} does not match its checksum")
+                return msgspec.json.decode(content, type=Contents)
             except FileNotFoundError:
                 return Contents(segments=())
             except OSError as error:
-                raise StorageError(f"Cannot read {self._contents}: {error.strerror}.") from error
+                raise StorageError(f"Cannot read {self.description}: {error.strerror}.") from error
             except (msgspec.DecodeError, UnicodeError) as error:
-                raise DamageError(f"{self._contents.name}: {error}") from error
+                raise DamageError(f"{self.description.name}: {error}") from error
 
     def describe(self, contents: Contents) -> None:
         """The one step by which anything in an index changes."""
-        write_whole(self._contents, msgspec.json.encode(contents))
+        write_whole(self.description, seals.sealed_json(msgspec.json.encode(contents)))
 
     def open_for_search(self) -> tuple[Contents, list[Segment]]:
         contents, segments = self.open()
@@ -64,6 +69,4 @@ class Index(Store):
         try:
             yield
         except DamageError as error:
-            raise StorageError(
-                f"The index at {self.shown} is damaged ({error}). Remove it and build it again."
-            ) from error
+            raise StorageError(f"The index at {self.shown} is damaged ({error}). {REBUILD}") from error

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
+from functools import cached_property
 
 from msgspec.structs import replace
 
+from stages.errors import StorageError
 from stages.records.dumps.formats import Source
 from stages.records.fields import distinct
 from stages.records.record import Notice, Record
@@ -14,6 +16,7 @@ from warehouse.index.folder import Index
 from warehouse.index.postings import Hit, holding
 from warehouse.index.ranking import Query
 from warehouse.index.segment import MAX_ROWS
+from warehouse.index.soundness import damage_before_search
 from warehouse.index.terms import Sought
 
 _CANDIDATES = 6
@@ -50,6 +53,8 @@ class Searcher:
 
     def search(self, round_: Round, sought: Sequence[Sought]) -> Iterator[list[Record]]:
         """One round's candidates for each reference. Many at once are far cheaper than one by one."""
+        if self._damage:
+            raise StorageError(self._damage)
         if round_ is Round.IDENTIFIERS:
             hits = self._exactly([each.identifiers() for each in sought], self._limit)
         elif round_ is Round.EXACT:
@@ -93,6 +98,10 @@ class Searcher:
         hits = holding(self._segments, [[record_id]], most=MAX_ROWS, ids=True)[0] or []
         records = [record for record in self._records([hits[:_MOST_COPIES]])[0] if record.id == record_id]
         return self._with_notices([records])[0]
+
+    @cached_property
+    def _damage(self) -> str | None:
+        return damage_before_search(self._index, self.contents)
 
     def _exactly(
         self, required: Sequence[list[str]], limit: int, wanted: Callable[[int], list[str]] = lambda _: []

@@ -76,6 +76,22 @@ class SegmentEntry(msgspec.Struct, frozen=True, kw_only=True):
     kept: int = 0  # rows that are not gone
     records: dict[str, int] = {}  # current ones, by source
 
+    @property
+    def sections(self) -> list[tuple[np.dtype[Any], int]]:
+        """What follows the blocks, and how many of each."""
+        pages = -(-self.postings // PAGE_POSTINGS)
+        return [
+            (POSTING, self.postings),
+            (POSTING, pages),
+            (POSTING, self.rows),
+            (ROW, self.rows),
+            (np.dtype("u1"), self.rows),
+        ]
+
+    @property
+    def size(self) -> int:
+        return self.block_bytes + sum(kind.itemsize * count for kind, count in self.sections)
+
 
 def packed_block(records: list[Any]) -> bytes:
     """LZ4 unpacks ten times as fast. Where abstracts make a block large, the pages that Zstandard saves count more."""
@@ -89,9 +105,7 @@ class Segment:
 
     def __init__(self, folder: Path, entry: SegmentEntry) -> None:
         self.entry = entry
-        pages = -(-entry.postings // PAGE_POSTINGS)
-        sections = [(POSTING, entry.postings), (POSTING, pages), (POSTING, entry.rows), (ROW, entry.rows)]
-        sections.append((np.dtype("u1"), entry.rows))
+        sections = entry.sections
         *starts, size = accumulate((kind.itemsize * count for kind, count in sections), initial=entry.block_bytes)
         self._map = _mapped(folder / entry.file, size)
         self.postings, self._page_starts, self.ids, self.rows, self.lengths = (

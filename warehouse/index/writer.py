@@ -1,5 +1,6 @@
 """Adding files to an index. A file's rows are committed as they come, and are found only once it has ended."""
 
+import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -116,6 +117,7 @@ class Writer:
             gaps=tuple(self.gaps.values()),
             declared_exhaustive=self.declared_exhaustive,
             last_number=self._shelf.last_number,
+            origin=self.committed.origin or secrets.token_hex(8),
         )
         if contents != self.committed:
             self._index.describe(contents)

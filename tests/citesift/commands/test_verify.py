@@ -3,10 +3,12 @@ from unittest.mock import patch
 
 import pytest
 
-from tests.support.harm import INVENTED, REAL, Audit, cut, damage_in, delete, flip, table
+from tests.support.dumps import built
+from tests.support.harm import INVENTED, Audit, cut, damage_in, delete, flip, table
 from tests.support.standins import invented_works
 from warehouse import flaws, snapshot
 from warehouse.compaction import compact_fully
+from warehouse.index.folder import Index
 from warehouse.review.decisions import Decision, ReviewLog, deciding
 
 LOGGED_REFS = "log/documents/00000001/refs.parquet"
@@ -67,8 +69,6 @@ def test_documents_of_a_source_that_is_not_named_stay_in_the_count_until_it_is(a
     delete(audit.warehouse.path / "log/documents/00000001")
     ran = audit.scan("b")
     assert (ran.status, "4 documents (2 not read)" in ran.err, "scan its source again" in ran.err) == (3, True, True)
-    for reader in (["prevalence"], ["report", "--output", audit.folder / "report.html"]):
-        assert audit.run(*reader).status == 0
     assert (audit.scan("a").status, audit.content()) == (0, audit.clean)
     assert (audit.run("forget", "b0", "--yes").status, audit.warehouse.set_aside.exists()) == (0, False)
 
@@ -100,14 +100,27 @@ def test_a_small_warehouse_is_read_whole_by_every_reader(audit, monkeypatch):
     assert audit.run("query", "select 1").status == 4
 
 
-def test_a_damaged_index_is_not_asked(audit):
-    flip(segment := next(audit.index.glob("segments/*.segment")))
-    assert verify(audit) == {f"index/segments/{segment.name}": "altered"}
-    audit.write("c", [REAL[0], *invented_works(1, seed=2)])
-    ran = audit.scan("c")
-    assert (ran.status, f"Could not ask index: {segment} is damaged" in ran.err) == (3, True)
-    verdicts = "select verdict from refs join documents using (doc_id) where source_id = 'c0' order by position"
-    assert table(audit.warehouse, verdicts) == [("RESOLVED",), ("UNCHECKED",)]
+def test_a_damaged_index_is_not_asked_and_its_successor_is_asked_afresh(audit):
+    def scan():
+        ran = audit.scan("c")
+        verdicts = "select verdict from refs join documents using (doc_id) where source_id = 'c0'"
+        return ran.status, f"{segment} is damaged" in ran.err, table(audit.warehouse, verdicts)
+
+    state = Index(audit.index).contents().state
+    flip(segment := next(audit.index.glob("segments/*.segment")), at=-1)  # which no search would notice
+    audit.write("c", invented_works(1, seed=2))
+    assert scan() == scan() == (3, True, [("UNCHECKED",)])  # the first finds it, and the second has it on note
+    delete(audit.index)
+    assert built(audit.index, audit.folder / "works.jsonl", exhaustive=True).contents.state != state
+    assert scan() == (0, False, [("NOT_FOUND",)])
+
+
+@pytest.mark.parametrize("name", ["index/contents.json", "index/citesift-index.json", "audit/citesift-warehouse.json"])
+def test_descriptions_are_checked_too(audit, name):
+    flip(audit.folder / name, at=-2)
+    assert verify(audit) == {name: "altered"}
+    delete(audit.folder / name)
+    assert verify(audit) == {name: "missing"}
 
 
 def test_the_review_log_is_compared_with_the_last_scans_copy(audit):

@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 
 from stages.errors import StorageError
@@ -167,10 +168,12 @@ def test_damage_is_not_copied_under_a_good_seal(warehouse):
 def test_a_kill_at_any_step_of_a_repair_is_made_good(warehouse, tmp_path):
     flip(warehouse.path / "log/documents/00000002/links.parquet")
     states = states_during(lambda: repair(warehouse), warehouse.path, tmp_path / "killed")
-    last_of_each = {frozenset(path.relative_to(state) for path in state.glob("[ls]*/*/0*")): state for state in states}
-    assert len(last_of_each) >= 7
+    last_of_each = {
+        frozenset(path.relative_to(state) for path in state.glob("*/documents/0*")): state for state in states
+    }
+    assert len(last_of_each) >= 6
     for killed in map(Warehouse, last_of_each.values()):
         repair(killed)
         with killed.writing(private=True):
-            snapshot.publish(killed, keep=3)
-        assert (damage_in(killed), table(killed, PAPERS)) == ({}, UNREAD)
+            rows = pq.read_table(snapshot.publish(killed, keep=3) / "documents", columns=["doc_id", "title", "status"])
+        assert (damage_in(killed), sorted(tuple(row.values()) for row in rows.to_pylist())) == ({}, UNREAD)

@@ -8,45 +8,56 @@ from xxhash import xxh3_64
 
 from stages.errors import StorageError
 from warehouse.flaws import Flaw, Note, Problem, Scope, confirmed, everything, named
-from warehouse.index.folder import Index
-from warehouse.index.segment import PAGE_POSTINGS, POSTING, ROW, DamageError, SegmentEntry
+from warehouse.index.contents import Contents
+from warehouse.index.folder import REBUILD, Index
+from warehouse.index.segment import DamageError
 
-REBUILD = "Delete the index's folder, and build it again from its dumps."
-_STRIDE_BYTES = 1 << 22
+_READ_WHOLE_BYTES = 256 * 2**20
+_STRIDE_BYTES = 1 << 18
 
 
 def inspect_index(index: Index) -> list[Flaw]:
+    if not index.description.exists() and any(index.segments.glob("*")) and not index.is_being_written():
+        return [Flaw(index.description, Problem.MISSING)]
     return confirmed(partial(_flaws, index), everything)
 
 
-def known_damage(index: Index) -> list[Flaw]:
-    """What shows without reading the segments, and what is on note."""
+def known_damage(index: Index) -> str | None:
+    """In words, what shows without reading the segments, or is on note."""
     index.require()
-    return confirmed(partial(_flaws, index), named(note_of(index).read()))
+    return _in_words(confirmed(partial(_flaws, index), named(note_of(index).read())))
+
+
+def damage_before_search(index: Index, contents: Contents) -> str | None:
+    """A flipped bit can hide a work, and an exhaustive index would then accuse. So a small one is read whole."""
+    if not contents.exhaustive or sum(entry.size for entry in contents.segments) > _READ_WHOLE_BYTES:
+        return known_damage(index)
+    note_of(index).add(flaws := inspect_index(index))
+    return _in_words(flaws)
 
 
 def note_of(index: Index) -> Note:
     return Note(index.path / "damage.json")
 
 
+def _in_words(flaws: list[Flaw]) -> str | None:
+    return f"{flaws[0].file} is damaged ({flaws[0].problem}). {REBUILD}" if flaws else None
+
+
 def _flaws(index: Index, reads: Scope) -> Iterator[Flaw]:
+    if not index.exists():
+        yield Flaw(index.marker, Problem.MISSING)
+        return
     try:
         contents = index.contents()
     except StorageError as error:
         if isinstance(error.__cause__, PermissionError):
             raise
-        yield Flaw(
-            index.path / "contents.json" if isinstance(error.__cause__, DamageError) else index.marker, Problem.ALTERED
-        )
+        yield Flaw(index.description if isinstance(error.__cause__, DamageError) else index.marker, Problem.ALTERED)
         return
     for entry in contents.segments:
-        yield from _file_flaws(index.segments / entry.file, _size_of(entry), entry.checksum, reads)
+        yield from _file_flaws(index.segments / entry.file, entry.size, entry.checksum, reads)
         yield from _file_flaws(index.segments / entry.standing_file, entry.rows, entry.standing_checksum, reads)
-
-
-def _size_of(entry: SegmentEntry) -> int:
-    postings = entry.postings + -(-entry.postings // PAGE_POSTINGS) + entry.rows
-    return entry.block_bytes + POSTING.itemsize * postings + (ROW.itemsize + 1) * entry.rows
 
 
 def _file_flaws(file: Path, size: int, checksum: str, reads: Scope) -> Iterator[Flaw]:
