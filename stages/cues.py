@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
-_MOST_SCOUTED = 64
+_MOST_SCOUTED = 64  # cues, beyond which the library has no SIMD
 _SHORT_BYTES = 3  # a set with cues this short must be smaller still, so they have a scout of their own
 _BYTES_A_LEAD = 500  # where leads are denser than this, one pass over everything is quicker
 
@@ -18,10 +18,8 @@ class Cues:
     def __init__(self, cues: Sequence[bytes]) -> None:
         self._exact = BytesAhoCorasick(cues, implementation=Implementation.DFA)
         self._longest = max(map(len, cues), default=0)
-        short, long = (
-            [cue for cue in cues if len(cue) <= _SHORT_BYTES],
-            [cue for cue in cues if len(cue) > _SHORT_BYTES],
-        )
+        short = [cue for cue in cues if len(cue) <= _SHORT_BYTES]
+        long = [cue for cue in cues if len(cue) > _SHORT_BYTES]
         self._scouts = [scout_for(group) for group in (short, long) if group] if len(cues) <= _MOST_SCOUTED else None
 
     def find(self, text: bytes) -> list[tuple[int, int, int]]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from anyascii import anyascii
 
 _TAG = re.compile(r"</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+\s*=\s*(?:\"[^\"<>]*\"|'[^'<>]*'))*\s*/?>")
+# A table that turns all but small letters and digits into spaces, which is quicker than a pattern
 _WORD_BYTES = bytes(code if re.match(r"[a-z0-9]", chr(code)) else ord(" ") for code in range(256))
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # with a plain first step, `re` skips ahead quicker
 _GREEK = re.compile("[α-ωΑ-Ω]+")
@@ -36,7 +37,10 @@ def strip_markup(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Lower-case ASCII, in which `Müller`, `β-catenin` and `Иванов` equal `muller`, `beta-catenin` and `ivanov`."""
+    """Lower-case ASCII, in which `Müller`, `β-catenin` and `Иванов` equal `muller`, `beta-catenin` and `ivanov`.
+
+    Indexes store keys that are made of it, so its results must never change.
+    """
     if "&" in text and ";" in text:
         text = html.unescape(text)
     if not text.isascii():

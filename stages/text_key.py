@@ -6,9 +6,8 @@ from hashlib import blake2b
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # with a plain first step, `re` skips ahead quicker
-_ASCII_WORDS = bytes(ord(sign.lower()) if sign.isalnum() else 32 for sign in map(chr, range(128))) + bytes(
-    range(128, 256)
-)
+# Lowers ASCII letters, and turns ASCII punctuation into spaces. The bytes of other characters pass.
+_ASCII_WORDS = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256)).lower()
 
 
 def text_key(text: str) -> str:

@@ -27,6 +27,15 @@ def word_roles() -> dict[str, str]:
     return roles
 
 
+def roles_of(word: str) -> str:
+    """For a word as it is printed, in any case and with any full stop. Empty if it is not common."""
+    return word_roles().get(word.lower().strip("."), "")
+
+
+def main_role(word: str) -> str:
+    return roles_of(word)[:1]
+
+
 @cache
 def journal_names() -> frozenset[str]:
     """Names and abbreviations of some journals, as folded words with single spaces."""

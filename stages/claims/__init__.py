@@ -1,1 +1,4 @@
-"""Sentences, whether their sources support them, and whether they need one."""
+"""Sentences, whether their sources support them, and whether they need one.
+
+Start at `paper.py`, which puts a paper's `sentences` through `support` and then `necessity`.
+"""

@@ -1,1 +1,5 @@
-"""Parsing, screening, matching and judging references."""
+"""Parsing, screening, matching and judging references.
+
+Start at `judge.py`, which makes a `verdict` of a `reference` and its `evidence`. Before it come `parse` and `screen`.
+It leans on `match` to compare records, and on `coverage` for whether a miss means anything.
+"""

@@ -17,6 +17,7 @@ _PLACEHOLDER = re.compile(
 _BLANKED_IDENTIFIER = re.compile(
     r"(?:\b\d{4}\.|arxiv: ?(?:x{4}\.)?)\d?x{4,5}\b|\b10\.x{4,5}/|\b10\.\d{4,5}/\S{0,60}?x{5}"
 )
+# Whatever the two patterns match holds one of these, which are far quicker to seek.
 _HINTS = scout_for([b"name", b"lorem", b"author", b"title of", b" doe", b"[insert", b"[add", b"xxxx"])
 _TEST_PREFIXES = frozenset({"10.0000", "10.1234", "10.5072", "10.5555", "10.9999"})
 # The ACM Digital Library prints these for works that have no DOI. They were never registered, and are no fault.

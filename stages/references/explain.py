@@ -18,6 +18,7 @@ SOURCE_NAMES = {
     "arxiv": "arXiv",
     "datacite": "DataCite",
 }
+_WRONG_VOLUME = "volume is cited as"
 
 
 def sentence(clauses: Sequence[str]) -> str:
@@ -36,9 +37,14 @@ def mismatch(fault: Verdict, reference: Reference, match: Comparison) -> str:
     if fault == Verdict.MISMATCHED_AUTHOR:
         return f"The reference names {_names(match.authors.strangers)} but the record has {_names(record.authors)}"
     if match.venue is not False:
-        return f"The volume is cited as {reference.volume} but the record has {record.volume}"
+        return f"The {_WRONG_VOLUME} {reference.volume} but the record has {record.volume}"
     found = "only a preprint was found" if is_preprint(record) else f"the record has {_quoted(record.venues[0])}"
     return f"The venue is cited as {_quoted(reference.venue)} but {found}"
+
+
+def faults_the_volume(explanation: str) -> bool:
+    """Whether MISMATCHED_VENUE was given for the volume, and not for the name. Only the sentence is stored."""
+    return _WRONG_VOLUME in explanation
 
 
 def foreign_identifier(label: str, reference: Reference, match: Comparison) -> str:

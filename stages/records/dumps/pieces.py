@@ -56,7 +56,8 @@ def pieces(file: io.BufferedReader, format: Format) -> Iterator[Piece]:
     if layout == Layout.ITEMS:
         return _whole(file)
     if layout == Layout.PARQUET:
-        return _batches(parquet_batches(file, [], _COLUMNS[source], PIECE_ROWS // (4 if source == "openalex" else 1)))
+        rows = PIECE_ROWS // 4 if source == Source.OPENALEX else PIECE_ROWS  # its rows are far larger
+        return _batches(parquet_batches(file, [], _COLUMNS[source], rows))
     return _rows(text_rows(file, [_HEADER_COLUMN[source]], _COLUMNS[source]))
 
 

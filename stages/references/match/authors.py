@@ -70,7 +70,7 @@ def person(name: Name) -> Person:
     letters = "".join(every)
     human = (
         bool(family)
-        and len(letters) > len(every)
+        and len(letters) > len(every)  # not initials alone
         and not name.group
         and _GROUP_WORDS.isdisjoint(family + (given if len(given) > 2 else given[1:]))  # "Al" is a first name too
         and every[:2] not in _ET_AL
@@ -94,7 +94,7 @@ def compare(cited: Sequence[Name], found: Sequence[Name]) -> AuthorMatch:
     listed = filter(_is_human, map(person, found))
     if len(found) >= 100 and len(ours) > 1:
         ours.pop()  # the list may be cut, and some styles skip to the last author
-    theirs = list(islice(listed, len(ours)))
+    theirs = list(islice(listed, len(ours)))  # most lists agree name by name, and need no more of the record's
     if not theirs or _in_other_script(ours[0].name) != _in_other_script(found[0]):
         same_group = bool(cited) and any(_has_run(person(cited[0]), person(name).family) for name in found)
         return AuthorMatch(Authorship.SAME if same_group else Authorship.UNKNOWN)
@@ -154,8 +154,8 @@ def _same_in_place(a: Person, b: Person) -> bool:
 def _same_person(a: Person, b: Person, *, same_place: bool) -> bool:
     if a.family == b.family:
         return _given_names_fit(a.given, b.given, lenient=same_place)
-    overlap = a.family in b.letters or b.family in a.letters or a.double or b.double
-    if (overlap and (_regrouped(a, b) or _regrouped(b, a))) or (same_place and _swapped(a, b)):
+    may_be_regrouped = a.family in b.letters or b.family in a.letters or a.double or b.double
+    if (may_be_regrouped and (_regrouped(a, b) or _regrouped(b, a))) or (same_place and _swapped(a, b)):
         return True
     if a.family[0] != b.family[0] and a.family[-2:] != b.family[-2:]:
         return False

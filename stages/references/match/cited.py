@@ -54,7 +54,7 @@ class Cited:
         return self.reference.kind == Kind.PREPRINT or bool(self.arxiv_id)
 
     @property
-    def posted(self) -> int | None:
+    def posted_year(self) -> int | None:
         """The year that an arXiv id starts with."""
         return 2000 + int(self.arxiv_id[:2]) if self.arxiv_id and self.arxiv_id[:2].isdigit() else None
 

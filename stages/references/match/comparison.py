@@ -28,7 +28,7 @@ class Comparison:
     def __init__(self, cited: Cited, record: Record) -> None:
         self._cited = cited
         self.record = record
-        self.identified = _bears_identifier(cited, record)
+        self.identified = _bears_identifier(cited, record)  # one that was cited
         self.title, self.similarity = _title(cited, record)
         self.authors = _authors(cited, record)
         self.page = _page(cited, record)
@@ -61,11 +61,11 @@ def could_matter(cited: Cited, record: Record) -> bool:
     """False for a record that has plainly nothing to do with the reference, as most search hits have not."""
     if record.title == cited.reference.title or _bears_identifier(cited, record):
         return True
-    may_be_there = record.pages and cited.page_digits in record.pages
+    may_be_there = record.pages and cited.page_digits in record.pages  # quicker to rule out than to compare
     if may_be_there and _page(cited, record) and _volume(cited, record) is not False:
         return True
     names = record.authors
-    if names and _names(cited, names[0]) and (len(names) == 1 or _names(cited, names[1])):
+    if names and _is_named(cited, names[0]) and (len(names) == 1 or _is_named(cited, names[1])):
         return True
     if _shares_words(cited, record.title):
         return True
@@ -76,7 +76,7 @@ def is_preprint(record: Record) -> bool:
     return record.preprint or (bool(record.venues) and venues.prepare(record.venues[0]).preprint)
 
 
-def _names(cited: Cited, author: Name) -> bool:
+def _is_named(cited: Cited, author: Name) -> bool:
     family = author.family
     if family.isalpha() and family.isascii():
         return family.lower() in cited.printed.words
@@ -172,7 +172,7 @@ def _year(cited: Cited, record: Record) -> bool | None:
         return True
     if cited.reference.kind in _REISSUED and not _bears_identifier(cited, record):
         return None
-    if cited.as_preprint and (year == cited.posted or abs(record.years[0] - year) <= _PREPRINT_YEARS):
+    if cited.as_preprint and (year == cited.posted_year or abs(record.years[0] - year) <= _PREPRINT_YEARS):
         return None
     return not cited.numbers.isdisjoint(record.years) and not cited.year_is_plain
 

@@ -20,22 +20,12 @@ _SMALL_WORDS = frozenset(
 _EVENT_WORDS = frozenset(
     {"conference", "conf", "symposium", "symp", "workshop", "workshops", "meeting", "congress", "colloquium"}
 )
-_FRAMING = _EVENT_WORDS | {
-    *(
-        "proceedings",
-        "proceeding",
-        "proc",
-        "annual",
-        "annu",
-        "international",
-        "int",
-        "intl",
-        "joint",
-        "advances",
-        "adv",
-    ),
-    *("ieee", "acm", "cvf", "siam", "rsj", "papers", "long", "short", "track", "st", "nd", "rd", "th", "pp", "pages"),
-}
+_FRAMING = (
+    _EVENT_WORDS
+    | {"proceedings", "proceeding", "proc", "annual", "annu", "international", "int", "intl", "joint", "advances"}
+    | {"adv", "ieee", "acm", "cvf", "siam", "rsj", "papers", "long", "short", "track", "st", "nd", "rd", "th"}
+    | {"pp", "pages"}
+)
 _ORDINALS = {
     *("first", "second", "third"),
     *(f"{n}th" for n in ("four", "fif", "six", "seven", "eigh", "nin", "ten", "eleven", "twelf", "fourteen")),
@@ -59,10 +49,12 @@ _ARXIV_SUBJECTS = frozenset({("stat",), ("cs",), ("math",), ("cs", "lg"), ("cs",
 
 
 class Venue(Struct, frozen=True, eq=False, gc=False):
+    """`prepare` gives one for each name, so caches can go by its identity."""
+
     terms: tuple[str, ...]
     stem: tuple[str, ...]  # before any subtitle, place or date
     core: tuple[str, ...]  # without the words that frame every event's name
-    known_as: frozenset[int]
+    known_as: frozenset[int]  # the numbers of its groups of aliases in the lexicon
     acronyms: frozenset[str]
     event: bool
     preprint: bool
@@ -75,7 +67,7 @@ class _Aliases(NamedTuple):
     journals: dict[tuple[str, ...], int]
 
 
-_SERIES, _PREPRINT = -1, -2
+_SERIES, _PREPRINT = -1, -2  # beside the numbers of the groups of aliases
 
 
 @lru_cache(maxsize=20_000)

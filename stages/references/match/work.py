@@ -48,7 +48,7 @@ class Sieve:
         if not could_matter(self.cited, record):
             return record, None, False
         comparison = Comparison(self.cited, record)
-        is_work = is_the_work(self.cited, comparison)
+        is_work = _is_the_work(self.cited, comparison)
         return record, comparison if is_work or comparison.identified or _is_related(comparison) else None, is_work
 
 
@@ -63,7 +63,7 @@ def _is_related(comparison: Comparison) -> bool:
     return comparison.similarity >= 0.6 or comparison.authors.shared >= 2 or comparison.located
 
 
-def is_the_work(cited: Cited, c: Comparison) -> bool:
+def _is_the_work(cited: Cited, c: Comparison) -> bool:
     """Whether the record is a version of the cited work, rightly cited or not."""
     authorship = c.authors.authorship
     if c.identified:

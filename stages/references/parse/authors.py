@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from lexicons.parsing import word_roles
+from lexicons.parsing import main_role, roles_of
 from stages.name import PARTICLES, Name
 
 _PARTICLES = PARTICLES | {"af", "av", "d", "dal", "dei", "dela", "delle", "e", "i", "las", "los", "op", "st", "t", "y"}
@@ -121,15 +121,11 @@ def _same_group(left: str, right: str) -> bool:
     if len(left) > _LONGEST_PIECE_CHARS or _is_group(left) == _is_group(right):
         return False
     other = right if _is_group(left) else left
-    return all(len(word) > 1 and _role(word) in {"t", "v", "p", "l"} for word in other.split())
-
-
-def _role(word: str) -> str:
-    return word_roles().get(word.lower().strip("."), "")[:1]
+    return all(len(word) > 1 and main_role(word) in {"t", "v", "p", "l"} for word in other.split())
 
 
 def is_title_word(word: str) -> bool:
-    roles = word_roles().get(word.lower().strip("."), "")
+    roles = roles_of(word)
     return len(word) > 2 and bool(roles) and "f" not in roles and "g" not in roles
 
 
@@ -138,7 +134,7 @@ def _is_initials(word: str) -> bool:
     letters = word.replace(".", "").replace("-", "")
     if letters.isupper() and letters.isalpha() and len(letters) <= 3:
         return True
-    if letters.isupper() and len(letters) <= 5 and letters.isalpha() and _role(letters) not in {"f", "g"}:
+    if letters.isupper() and len(letters) <= 5 and letters.isalpha() and main_role(letters) not in {"f", "g"}:
         return len(letters) == 4 or not set(letters) & set("AEIOU") or "." in word[:-1]
     return not word.islower() and len(word) < 16 and bool(_INITIALS.fullmatch(word)) and word[0].lower() != word[0]
 
@@ -146,7 +142,7 @@ def _is_initials(word: str) -> bool:
 @lru_cache(maxsize=20_000)
 def _words(piece: str) -> list[str]:
     words = [part for word in piece.split() for part in _GLUED.split(word) if part.strip(".-")]
-    return [piece] if piece.isalpha() and _role(words[0]) not in {"f", ""} else words  # "OpenAI" is no "SmithJA"
+    return [piece] if piece.isalpha() and main_role(words[0]) not in {"f", ""} else words  # "OpenAI" is no "SmithJA"
 
 
 @lru_cache(maxsize=20_000)
@@ -177,15 +173,17 @@ def _is_inverted(piece: str, following: str, by_semicolons: bool) -> bool:
     if all(map(_is_initials, core)) or by_semicolons:
         return True
     if len(core) == 1:  # the second may be an author with one name
-        return len(family) == 1 or _role(family[0]) != "g" or _role(core[0]) == "g"
+        return len(family) == 1 or main_role(family[0]) != "g" or main_role(core[0]) == "g"
     if sum(not _is_particle(word) for word in family) > 1:
-        return _is_initials(core[-1]) and core[-1].endswith(".") and _role(core[0]) == "g"
+        return _is_initials(core[-1]) and core[-1].endswith(".") and main_role(core[0]) == "g"
     if _is_initials(core[-1]):
-        return _role(core[0]) != "f" or _role(family[-1]) == "f"
+        return main_role(core[0]) != "f" or main_role(family[-1]) == "f"
     # "Smith, John Paul" is one person, but "OpenAI, Josh Achiam" are two authors.
-    if is_title_word(family[-1]) or not (family[-1].istitle() or piece.isupper() or _role(family[-1])):
+    if is_title_word(family[-1]) or not (family[-1].istitle() or piece.isupper() or main_role(family[-1])):
         return False
-    return _role(core[-1]) == "g" or (_role(family[-1]) == "f" and _role(core[-1]) != "f") or piece.isupper()
+    return (
+        main_role(core[-1]) == "g" or (main_role(family[-1]) == "f" and main_role(core[-1]) != "f") or piece.isupper()
+    )
 
 
 def _inverted(family: str, given: str) -> list[Name]:
@@ -209,7 +207,7 @@ def names_in(piece: str) -> list[Name]:
     words = _words(piece)
     if len(words) < 2:
         return _single_word(piece.strip(" ."))
-    if words[-1] in ("Yu.", "Ma.") and (_role(words[0]) == "g" or _is_initials(words[0])):
+    if words[-1] in ("Yu.", "Ma.") and (main_role(words[0]) == "g" or _is_initials(words[0])):
         return _person(words[-1:], words[:-1])  # a family name at the end of the list, and no Russian initial
     initials = [_is_initials(word) for word in words]
     if all(initials):  # a short family name in capitals, as in "LI Y" or "Y. LI"
@@ -222,7 +220,7 @@ def names_in(piece: str) -> list[Name]:
     if words[-2].endswith(".") and not _is_particle(words[-2]) and is_title_word(words[-1]):
         return _with_initials(words, initials)
     if initials.count(True) > 1 and len(words) > 4:  # "Smith J Jones K Lee": separators were lost
-        return _with_initials(words, initials) if _role(words[0]) == "f" else _written_out(words)
+        return _with_initials(words, initials) if main_role(words[0]) == "f" else _written_out(words)
     return _written_out(words)
 
 
@@ -231,7 +229,7 @@ def _single_word(word: str) -> list[Name]:
         return []
     if "." in word and _is_initials(word):
         return []
-    is_person = not word[0].isupper() or (_role(word) in {"f", "g", ""} and word.istitle())
+    is_person = not word[0].isupper() or (main_role(word) in {"f", "g", ""} and word.istitle())
     return [Name(word, group=not is_person)]
 
 
@@ -244,7 +242,7 @@ def _with_initials(words: list[str], initials: list[bool]) -> list[Name]:
             continue
         given = [words[n] for n in range(start, end) if initials[n]]
         family = [words[n] for n in range(start, end) if not initials[n]]
-        if initials[0] and len(family) > 1 and _role(family[0]) == "g" and not _is_particle(family[0]):
+        if initials[0] and len(family) > 1 and main_role(family[0]) == "g" and not _is_particle(family[0]):
             given.append(family.pop(0))  # "J. Robert Oppenheimer"
         if given and family:
             names += _person(family, given)
@@ -254,7 +252,7 @@ def _with_initials(words: list[str], initials: list[bool]) -> list[Name]:
 
 def _written_out(words: list[str]) -> list[Name]:
     capitals = [word for word in words if word.isupper() and len(word.strip(".")) > 1 and "." not in word[:-1]]
-    if capitals and capitals == words[: len(capitals)] != words and _role(words[-1]) in {"g", ""}:
+    if capitals and capitals == words[: len(capitals)] != words and main_role(words[-1]) in {"g", ""}:
         return _person(capitals, words[len(capitals) :])  # "BARONE Robert"
     if all(map(is_title_word, words)):
         is_proper = all(not word.islower() or len(word) < 4 for word in words) and len(words) <= 4
@@ -269,7 +267,7 @@ def _written_out(words: list[str]) -> list[Name]:
 
 def _could_be_name(word: str) -> bool:
     if word.islower():
-        return _is_particle(word) or (_role(word) in {"f", "g", ""} and word.replace("-", "").strip(".").isalpha())
+        return _is_particle(word) or (main_role(word) in {"f", "g", ""} and word.replace("-", "").strip(".").isalpha())
     return not any(map(str.isdigit, word)) and word[-1] not in "?!"
 
 

@@ -6,7 +6,7 @@ A pattern answers only when the text can be read in one way. Anything else is le
 import re
 from functools import lru_cache
 
-from lexicons.parsing import word_roles
+from lexicons.parsing import main_role, roles_of
 from stages.references.parse import signs
 from stages.references.parse.corrections import remark_in
 from stages.references.parse.fields import Fields, bare_title
@@ -25,14 +25,17 @@ _END = (
     r"(?:(?<=\. )(?:\d\d?(?:, \d\d?)*|Accessed \w+ \w+ \d+\.))?$"
 )
 
+# " (1999). ", ". 1999. ", or a mark of punctuation alone
 _AFTER_AUTHORS = re.compile(
     rf"(?:[.,]? \(?(?P<year>{_YEAR})[a-z]?(?:\)[.,:]?|[.:]|(?= [A-Z]))|[.:]|(?<=\.)|(?P<comma>,)) "
 )
+# In quotation marks, or up to the first full stop that is not inside "2.0" or "E. coli"
 _TITLE = re.compile(
     rf"[“\"‘](?P<quoted>[^“”\"‘{MARKS}]{{8,}}?)(?:[,.][”\"’]|(?<=\?)[”\"’]|[”\"’][,.]) ++"
     rf"|(?P<plain>(?![a-z]++ )[^\W_](?>(?:[^.?!“”\"{MARKS}]++|\.(?=[a-z\d)])|(?<= [A-Z])\.(?= [a-z]{{4}})"
     r"|[?!](?! In | arXiv))+)[.?!]?)(?: ++|$)"
 )
+# Words, abbreviated or not, up to the first number, month, "vol" or "pp"
 _JOURNAL = (
     r"(?![a-z]++ |[Vv]ol\b)[A-Za-z](?>(?:[^\W\d]++|[&'’/-]|\([^\d()]++\)"
     rf"|[.:]? (?!{_MONTH} \d|[Vv]ol\b|pp?\b|pages)(?=[^\W\d]|[&(]))+)(?!(?<= [A-Z])\d)"
@@ -46,6 +49,7 @@ _IN_JOURNAL = re.compile(
     rf"(?:(?: ?\((?!{_YEAR})|, [Nn]o?\. )(?P<issue>\d++(?:[–-]\d\d?)?)\)?)?"
     # ":509-512", ", pp. 509-512" or " (1999) 509"
     rf"(?:(?: \((?P<middle_year>{_YEAR})\)[:,]?|[:,]) ?(?:pp?\. ?)?(?!{_YEAR}[a-z]?\.){_PAGES})?(?:,? (?=[\w(]))?)?"
+    # "(1999)" or "Oct. 1999"
     rf"(?:(?<!\d)\(?{_DATE}\)?)?{_END}"
 )
 # Full stops belong to the name only in a row of abbreviations, and commas only when the pages show where it ends.
@@ -53,6 +57,7 @@ _PROCEEDINGS = (
     rf"[A-Z\d](?>(?:[^.,(){MARKS}]++|\((?!pp)[^()]++\)|\.(?<![a-z]{{7}}\.)(?= [A-Z][a-z]{{1,7}}\.)|(?<=Proc)\."
     r"|,(?! (?:pp\.|pages|vol))(?=[^.]*, (?:pp\.|pages) ))+)"
 )
+# "In A. Lee (ed.), Name, volume 3, pages 10-19, Florence, Italy. ACM, 2019.", of which only the name is needed
 _IN_PROCEEDINGS = re.compile(
     r"(?>(?:[Ii]n:? (?:(?P<editors>[^\d():]+?)(?: \([Ee]ds?\.\)|, editors?), )?)?)"
     rf"(?P<venue>{_PROCEEDINGS})"
@@ -61,6 +66,7 @@ _IN_PROCEEDINGS = re.compile(
     rf"(?:(?<=[\d)])\. (?P<publisher>{_PROPER_NAME}|[a-z]++\.org))?"
     rf"(?:\.?,? \(?{_DATE}\)?(?:\. (?!URL)(?P<last_publisher>{_PROPER_NAME}))?)?{_END}"
 )
+# "London: Routledge; 1997."
 _IMPRINT = re.compile(
     r"(?:(?P<place>[A-Z][a-z]++(?: [A-Z][a-z]++)?(?:, [A-Z]{2})?): )?"
     rf"(?P<publisher>{_PROPER_NAME})(?:[,;] (?P<year>{_YEAR})[a-z]?)?{_END}"
@@ -97,12 +103,12 @@ def _titled(head: re.Match[str], year: str | None) -> Fields | None:
     if " " not in title or remark_in(title) or title.endswith("Collaboration."):
         return None
     fields: Fields | None
-    if _NOTHING_MORE.match(source):
+    if _NOTHING_MORE.match(source):  # "Title, 2019."
         dated = None if year else _BEFORE_YEAR.fullmatch(title)
         if not dated:
             return None
         title, source, fields = dated[1], f"{dated[2]}. {source}", Fields(year=int(dated[2]))
-    elif dated := _YEAR_ALONE.match(source):
+    elif dated := _YEAR_ALONE.match(source):  # "Title. 2019."
         fields = None if year or "," in title or "? " in title else Fields(year=int(dated[1]))
     elif source.startswith(("In ", "In: ", "in ")):
         fields = _in_proceedings(source, year)
@@ -119,10 +125,10 @@ def _may_end_in_venue(title: str) -> bool:
     """As in "Is it evolvable? Nature. 2008" or "Damage to DNA, Free Radical Bio. Med."."""
     start = max(title.rfind("? "), title.rfind("! "), title.rfind(", "))
     if start < 0:
-        return title.count(" ") == 1 and _role(title.split()[1]) == "v"
+        return title.count(" ") == 1 and main_role(title.split()[1]) == "v"
     words = title[start + 2 :].split()
     if title[start] == ",":
-        return len(words) < 5 and all(map(str.istitle, words)) and (len(words[-1]) < 7 or _role(words[-1]) != "t")
+        return len(words) < 5 and all(map(str.istitle, words)) and (len(words[-1]) < 7 or main_role(words[-1]) != "t")
     return _reads_as_name(words)
 
 
@@ -186,12 +192,8 @@ def _from_publisher(source: str, year: str | None) -> Fields | None:
     return Fields(year=int(year or found["year"]), publisher=publisher.rstrip(" ."), place=place)
 
 
-def _role(word: str) -> str:
-    return word_roles().get(word.rstrip(".").lower(), "")[:1]
-
-
 def _is_place(name: str) -> bool:
-    return "l" in word_roles().get(name.split()[-1].lower(), "")
+    return "l" in roles_of(name.split()[-1])
 
 
 def _pages(found: re.Match[str]) -> str | None:
@@ -218,7 +220,7 @@ def _is_abbreviated(name: str) -> bool:
     """Whether each full stop follows a word that is typical of venues, the first of them early on."""
     words = name.split()
     return "." in words[0] + words[1] and all(
-        word == "J." or (word.istitle() and _role(word) == "v") for word in words if word[-1] == "."
+        word == "J." or (word.istitle() and main_role(word) == "v") for word in words if word[-1] == "."
     )
 
 

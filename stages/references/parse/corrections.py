@@ -2,7 +2,7 @@
 
 import re
 
-from lexicons.parsing import word_roles
+from lexicons.parsing import main_role
 from stages.references.parse import signs
 from stages.references.parse.end_of_authors import with_whole_authors
 from stages.references.parse.kinds import is_known_journal
@@ -113,7 +113,7 @@ def _end_of_quotation(title: str, has_venue: bool) -> int | None:
 
 
 def _is_place(name: str) -> bool:
-    return any(word_roles().get(word, "")[:1] == "l" for word in name.lower().split())
+    return any(main_role(word) == "l" for word in name.split())
 
 
 def _journal_in(title: str) -> list[Segment]:

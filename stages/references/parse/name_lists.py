@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lexicons.parsing import word_roles
+from lexicons.parsing import roles_of
 from stages.name import Name
 from stages.references.parse.authors import Authors, holds_group_word, is_title_word, names_in, without_closing_stop
 
@@ -19,7 +19,7 @@ _BARE_INITIALS = r"(?>[A-Z](?:-?[A-Z]){0,2})(?!\. ?[A-Z]\.| (?!et al|and )[^\W\d
 _ET_AL = r"[,;]? (?:and )?et al\b\.{0,2}"
 _SEPARATOR = re.compile(r",? (?:and|&) |[,;] ")
 _BEFORE_INITIALS = re.compile(r" (?=[A-ZÀ-Þ](?![a-zß-ž'’]))")
-_ABBREVIATION = re.compile(r"\. \w+[.,:]|\.,? \d+[,; ]|(?: [A-Z]\w*)*,? \d")
+_REST_OF_JOURNAL = re.compile(r"\. \w+[.,:]|\.,? \d+[,; ]|(?: [A-Z]\w*)*,? \d")
 _NEXT_WORD = re.compile(r"\. ([\w-]+)")
 
 
@@ -44,22 +44,23 @@ def _initials_last(pieces: list[str], following: str) -> list[Name]:
         return []  # "Gornet T. J. Improving", or "Roger J. B. Wets"
     if len(names) == 1 and len(names[0].given) == 1 and (word := _NEXT_WORD.match(following)):
         # "Lindahl T. Instability" is a name and a title, but "Michael I. Jordan" is a name.
-        return names if is_title_word(word[1]) and "g" not in word_roles().get(names[0].family.lower(), "") else []
+        return names if is_title_word(word[1]) and "g" not in roles_of(names[0].family) else []
     return without_closing_stop(names)
 
 
 def _given_first(pieces: list[str], following: str) -> list[Name]:
-    if _ABBREVIATION.match(following) and pieces[-1].startswith(("J. ", "Z. ")):  # "J. Chem. Phys."
+    """Capitalised words may as well be a title or a journal, so the list is refused at any doubt."""
+    if _REST_OF_JOURNAL.match(following) and pieces[-1].startswith(("J. ", "Z. ")):  # "J. Chem. Phys."
         return []
     first = pieces[0].partition(" ")[0]
-    if len(pieces) == 1 and first[-1] != "." and "g" not in word_roles().get(first.lower(), ""):
+    if len(pieces) == 1 and first[-1] != "." and "g" not in roles_of(first):
         return []
     names: list[Name] = []
     for piece in pieces:
         given, _, family = piece.rpartition(" ")
         if is_title_word(family) and (len(pieces) == 1 or not _opens_like_name(piece, given)):
             return []
-        if " " not in given or given[-1] == "." or given[-2] == " ":
+        if " " not in given or given[-1] == "." or given[-2] == " ":  # one name, or an initial last: no particle
             names.append(Name(family, given))
         elif found := names_in(piece):
             names += found
@@ -73,11 +74,12 @@ def _opens_like_name(piece: str, given: str) -> bool:
     return piece[1] == "." or not (given[-1] == "." or is_title_word(given.partition(" ")[0]))
 
 
+# Each form's pattern, and what makes names of its pieces and the text after them. No names means not this form.
 _FORMS: tuple[tuple[re.Pattern[str], Callable[[list[str], str], list[Name]]], ...] = (
-    (_list_of(rf"{_FAMILY}, {_INITIALS}"), _inverted),
-    (_list_of(rf"{_FAMILY} (?:{_CLOSING_INITIALS}|{_BARE_INITIALS})"), _initials_last),
-    (_list_of(rf"{_INITIALS} {_FAMILY}"), _given_first),
-    (_list_of(rf"(?:{_WORD} |[A-Z]{{1,2}} |{_INITIALS} ){{1,4}}{_PARTICLES}{_WORD}"), _given_first),
+    (_list_of(rf"{_FAMILY}, {_INITIALS}"), _inverted),  # Smith, J. A.
+    (_list_of(rf"{_FAMILY} (?:{_CLOSING_INITIALS}|{_BARE_INITIALS})"), _initials_last),  # Smith JA
+    (_list_of(rf"{_INITIALS} {_FAMILY}"), _given_first),  # J. A. Smith
+    (_list_of(rf"(?:{_WORD} |[A-Z]{{1,2}} |{_INITIALS} ){{1,4}}{_PARTICLES}{_WORD}"), _given_first),  # Jo Smith
 )
 
 
@@ -88,8 +90,9 @@ def opening_names(text: str) -> NameList | None:
             continue
         pieces = _SEPARATOR.split(found[1])
         if (names := read(pieces, text[found.end() :])) and not holds_group_word(found[1]):
+            last_two = pieces[-4:] if read is _inverted else pieces[-2:]  # an inverted name is two pieces
             start = found.end(1)
-            for piece in reversed(pieces[-4:] if read is _inverted else pieces[-2:]):
+            for piece in reversed(last_two):
                 start = text.rfind(piece, 0, start)
-            return NameList(Authors(tuple(names), bool(found[2])), found.end(), start)
+            return NameList(Authors(tuple(names), et_al=bool(found[2])), found.end(), start)
     return None

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from stages.name import Name
 from stages.records.record import Record
+from stages.references.explain import faults_the_volume
 from stages.references.reference import Reference
 from stages.references.verdict import Judgement, Verdict
 from stages.text import words
 
 _MOST_WORDS = 80
 _MOST_NAMES = 8
+_OF_IDENTIFIERS = frozenset({Verdict.FABRICATED_IDENTIFIER, Verdict.MISMATCHED_TITLE})
 
 
 class Run(NamedTuple):
@@ -32,10 +34,8 @@ def differences(reference: Reference, judgement: Judgement) -> list[Difference]:
         return []
     other_work = not judgement.found
     wrong_venue = Verdict.MISMATCHED_VENUE in faults
-    only_volume = wrong_venue and "he volume is cited as" in judgement.explanation  # the name may be abbreviated
-    wrong_identifier = judgement.found and not {Verdict.FABRICATED_IDENTIFIER, Verdict.MISMATCHED_TITLE}.isdisjoint(
-        faults
-    )
+    only_volume = wrong_venue and faults_the_volume(judgement.explanation)  # the name may be abbreviated
+    wrong_identifier = judgement.found and not _OF_IDENTIFIERS.isdisjoint(faults)
     fields = (
         ("title", reference.title, record.title, other_work or Verdict.MISMATCHED_TITLE in faults),
         ("year", reference.year, next(iter(record.years), None), other_work or Verdict.MISMATCHED_YEAR in faults),
