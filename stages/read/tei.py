@@ -14,7 +14,7 @@ from stages.read.paragraphs.assemble import assemble
 from stages.read.paragraphs.lists import Listed, labelled_entry
 from stages.read.paragraphs.paragraph import PLAIN, Paragraph, Style
 from stages.read.work import Work, entry_of
-from stages.read.xml import LANGUAGE, Element, drop_namespace, local_name, parse_xml, text_of
+from stages.read.xml import LANGUAGE, Element, drop_namespace, local_name, parse_article, text_of
 from stages.records.fields import page_range, year_in
 from stages.references.identifiers import normal_doi
 from stages.references.reference import Kind
@@ -38,7 +38,7 @@ _RAISED_CALLOUT = re.compile(r"\d{1,3}(?:[-–,] ?\d{1,3})*,?")
 def read_tei(content: bytes) -> list[Document]:
     # The parser refuses an xml:id that comes twice, as it does when a corpus joins GROBID's files.
     encoding = wide_encoding(content) or "ascii"
-    root = parse_xml(content.replace(" xml:id=".encode(encoding), " xml-id=".encode(encoding)))
+    root = parse_article(content.replace(" xml:id=".encode(encoding), " xml-id=".encode(encoding)))
     drop_namespace(root)
     texts = list(root.iter("TEI", "tei", "TEI.2"))
     if not texts:

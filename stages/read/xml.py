@@ -8,7 +8,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from stages.read.document import ReadError, Status
-from stages.read.encoding import decode_narrow, wide_encoding
+from stages.read.encoding import composed, decode_narrow, wide_encoding
 from stages.text import squeeze
 
 Element: TypeAlias = etree._Element
@@ -25,6 +25,8 @@ _ENCODING = re.compile(rb"encoding\s*=\s*[\"']([\w.:-]+)")
 _NAMED_ENTITY = re.compile(rb"&(?!#|(?:amp|lt|gt|quot|apos);)([A-Za-z_][\w.-]{0,63});")
 _LITERAL_SECTION = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z))", re.DOTALL)
 _ENTITY_DEFINITION = re.compile(rb"<!ENTITY\s+([\w.-]{1,64})\s+(?:\"([^\"]*)\"|'([^']*)')")
+# The first bytes, in UTF-8, of combining accents, of Hangul's parts and of kana's marks.
+_COMBINING_LEADS = (b"\xcc", b"\xe1", b"\xe3")
 # The ISO Greek sets of the JATS DTDs (&agr;, &Dgr;) are the ones in common use that HTML lacks.
 _ISO_GREEK = dict(
     zip(
@@ -51,6 +53,18 @@ def parse_xml(content: bytes) -> Element:
         if errors and all(entry.domain_name == "NAMESPACE" for entry in errors):
             return etree.fromstring(content, _parser(recover=True))
         raise _explain(error, content) from None
+
+
+def parse_article(content: bytes) -> Element:
+    """As `parse_xml`, and with each accent joined to its letter, as in every other format's text."""
+    root = parse_xml(content)
+    if any(lead in content for lead in _COMBINING_LEADS) or wide_encoding(content):
+        for element in root.iter(etree.Element):  # on the bytes, a mark could join the ">" before it
+            if (text := element.text) and not text.isascii():
+                element.text = composed(text)
+            if (tail := element.tail) and not tail.isascii():
+                element.tail = composed(tail)
+    return root
 
 
 def local_name(element: Element) -> str:

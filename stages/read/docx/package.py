@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from stages.read.document import ReadError, Status
-from stages.read.xml import Element, parse_xml
+from stages.read.xml import Element, parse_article
 
 MAX_UNPACKED_BYTES = 100_000_000
 """What the XML that is read may add up to. Pictures are never unpacked."""
@@ -48,7 +48,7 @@ class Package:
         for strict, usual in _STRICT.items():
             content = content.replace(strict, usual)
         try:
-            return parse_xml(content)
+            return parse_article(content)
         except ReadError as error:
             if error.status is Status.EMPTY:
                 return None

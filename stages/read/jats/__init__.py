@@ -12,12 +12,12 @@ from stages.read.jats.entries import read_entry
 from stages.read.jats.front import article_id, read_front
 from stages.read.jats.in_text import Targets
 from stages.read.jats.markup import simplify
-from stages.read.xml import Element, drop_namespace, local_name, parse_xml, text_of
+from stages.read.xml import Element, drop_namespace, local_name, parse_article, text_of
 
 
 def read_jats(content: bytes) -> list[Document]:
     """One document for each article in the file. Where there are several, each has a `source_id` of its own."""
-    root = parse_xml(content)
+    root = parse_article(content)
     articles = _find_articles(root)
     if not articles:
         raise ReadError(Status.UNSUPPORTED, f"the XML holds no JATS article: its root element is <{local_name(root)}>")

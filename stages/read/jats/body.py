@@ -161,7 +161,7 @@ class _Writer:
         pieces, first = self._pieces, self._block_start
         pieces[-1] = pieces[-1].rstrip()
         text = "".join(pieces[first:])
-        if "\n" in text or "\t" in text or "\r" in text or "  " in text or text.strip(" ") != text:
+        if "\n" in text or "\t" in text or "\r" in text or "\xa0" in text or "  " in text or text.strip(" ") != text:
             pieces[first:] = _tidy(pieces[first:])
             text = "".join(pieces[first:])
         if text and not text.isspace():

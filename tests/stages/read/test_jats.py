@@ -241,3 +241,15 @@ def test_prose_under_the_heading_of_a_list_stays_text(heading):
     prose = "We have read all that was written in 2010, and it is clear that they sleep."
     document = read(body=f"<sec><title>{heading}</title><p>{prose}</p></sec>")
     assert (document.text, document.entries, document.references_origin) == (f"{heading}\n\n{prose}", [], "none")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_accents_that_were_saved_apart_are_composed(encoding):
+    content = article(body="<p>Cafe\u0301 <bold>\u0338</bold> Mu\u0308ller</p>").encode(encoding)
+    (document,) = read_jats(content)
+    assert (document.text, shown(document, document.bold)) == ("Caf\xe9 \u0338 M\xfcller", ["\u0338"])
+
+
+@pytest.mark.parametrize("indent", ["", "\n  "])
+def test_no_break_spaces_are_plain_however_the_file_is_indented(indent):
+    assert read(body=f"<p>{indent}Cats\xa0sleep\xa0 here.</p>").text == "Cats sleep here."
