@@ -5,7 +5,7 @@
                     redaction and ref_columns. barring keeps forgotten documents out.
     Resolving       resolving hands each resolution to matching (the index) and consulting (services/)
     Claims          claims/, models/
-    Machinery       stage, pool, process_pool, worker, cluster/, progress, summary
+    Machinery       stage, pool, process_pool, worker, cluster/, faults, progress, summary
 
 The rest each serve a command of their own.
 """

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pipeline.analysis import Failure
 from pipeline.config import Config
+from pipeline.faults import as_read_error
 from pipeline.fingerprinting import fingerprint
 from pipeline.pool import WorkerLostError
 from pipeline.process_pool import ProcessPool
@@ -19,7 +20,7 @@ from pipeline.sources.sizes import size_of
 from pipeline.stage import feed, in_thread, whole_or_nothing
 from stages.fingerprint.language import language_of
 from stages.read import formats
-from stages.read.document import BlockKind, Document, ReadError, TextLevel
+from stages.read.document import BlockKind, Document, TextLevel
 from warehouse.kept import short_hash
 
 _CHUNK_BYTES = 1 << 21
@@ -98,8 +99,7 @@ def _observe_items(config: Config, items: Sequence[Item]) -> Corpus:
             documents = formats.read(item.content, item.path, item.format)
             texts = [_observation(each, config) for each in documents if each.text_level is TextLevel.FULL]
         except Exception as error:  # a fault of ours must cost one document, not the run
-            reason = error.reason if isinstance(error, ReadError) else f"citesift failed on it: {ascii(error)[:300]}"
-            corpus.failures.append(Failure(item.path, reason))
+            corpus.failures.append(Failure(item.path, as_read_error(error).reason))
         else:
             corpus.texts += texts
             corpus.without_full_text += len(documents) - len(texts)

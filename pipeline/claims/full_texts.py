@@ -10,6 +10,7 @@ import msgspec
 
 from pipeline.claims.works import Text
 from pipeline.config import Config
+from pipeline.faults import as_read_error
 from pipeline.models.cache import Cache
 from pipeline.pool import Pool, WorkerLostError
 from pipeline.redaction import Redacted
@@ -18,7 +19,7 @@ from pipeline.sources.item import Item
 from pipeline.stage import feed
 from stages.claims import sentences
 from stages.read import formats
-from stages.read.document import ReadError, Status, TextLevel
+from stages.read.document import ReadError, TextLevel
 from stages.records.record import Record
 from stages.text import words
 
@@ -119,10 +120,8 @@ def _read(item: Item) -> list[tuple[_Held, bytes]]:
     try:
         documents = formats.read(item.content, item.path, item.format, None)
         texts = [[each.plain for each in Redacted(document).sentences()] for document in documents]
-    except ReadError:
-        raise
-    except Exception as error:  # a fault of ours must cost one file
-        raise ReadError(Status.CRASHED, f"citesift failed on it: {ascii(error)[:300]}") from None
+    except Exception as error:
+        raise as_read_error(error) from None
     works = []
     for document, text in zip(documents, texts, strict=True):
         if text and document.text_level == TextLevel.FULL:

@@ -14,6 +14,7 @@ from msgspec.structs import asdict
 from pipeline.claims.full_texts import sentences_held
 from pipeline.claims.works import Works, decode_sentences
 from pipeline.config import Config
+from pipeline.faults import as_read_error
 from pipeline.models import loading, store
 from pipeline.models.cache import Cache, CachedEmbedder, CachedEntailer
 from pipeline.rows import Row
@@ -48,7 +49,7 @@ def judge_claims(config: Config, cache_path: Path | None, jobs: Sequence[Job]) -
             except (CitesiftError, sqlite3.Error):
                 raise
             except Exception as error:  # a fault of ours must cost one document, not the run
-                failed = failure(job, RuntimeError(f"citesift failed on it: {ascii(error)[:300]}"))
+                failed = failure(job, as_read_error(error))
                 rows[ASSESSED.name] += failed.tables[ASSESSED.name].to_pylist()
                 failures += failed.failures
             else:

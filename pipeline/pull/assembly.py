@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from pipeline.faults import as_read_error
 from stages.read import formats
-from stages.read.document import Document, ReadError, Status, TextLevel
-from warehouse.kept import Kept, Part
+from stages.read.document import Document, TextLevel
+from warehouse.kept import Kept
 
 _METADATA = ("title", "doi", "journal", "language", "article_type")
 _FULLNESS = (TextLevel.NONE, TextLevel.ABSTRACT, TextLevel.FULL)
@@ -20,9 +21,9 @@ def assemble(kept: Kept) -> Assembled:
     readings, errors = [], []
     for part in (*kept.texts, *([kept.record] if kept.record else [])):
         try:
-            readings.append((_read(part), part))
-        except ReadError as error:
-            errors.append(error)
+            readings.append((formats.read(part.content, part.source, part.format)[0], part))
+        except Exception as error:  # a fault of one reader must not cost what the others can read
+            errors.append(as_read_error(error))
     if not readings:
         raise errors[0]
     document, part = max(readings, key=lambda reading: _FULLNESS.index(reading[0].text_level))
@@ -37,15 +38,6 @@ def assemble(kept: Kept) -> Assembled:
         note = f"its full text could not be read: {errors[0]}" if errors else "its full text has no body"
         return Assembled(document, part.source, note)
     return Assembled(document, part.source, kept.note)
-
-
-def _read(part: Part) -> Document:
-    try:
-        return formats.read(part.content, part.source, part.format)[0]
-    except ReadError:
-        raise
-    except Exception as error:  # a fault of one reader must not cost what the others can read
-        raise ReadError(Status.CRASHED, f"citesift failed on it: {ascii(error)[:300]}") from None
 
 
 def _fill(document: Document, other: Document) -> None:

@@ -63,13 +63,8 @@ class Cascade:
         return await Consultation(self._settings, self._clients, reference, evidence, settled, self._note).run()
 
     @property
-    def down(self) -> list[str]:
-        """The services that left a question unanswered, other than by a refusal that is to be expected."""
-        return sorted(self._failures)
-
-    @property
     def failures(self) -> dict[str, str]:
-        """Why each service in `down` first failed, in words that are safe to print."""
+        """Why each service first failed, in words that are safe to print. An expected refusal is no failure."""
         return dict(self._failures)
 
     @property

@@ -22,10 +22,10 @@ CONTENT = """select source_id, claim_id, sentence, priority, ref_position, suppo
 STALLING = """
 import asyncio, sys
 from citesift.cli import main
-from pipeline.claims import stage
+from pipeline.claims import rounds
 
-stage._CHUNK_CHARS = 1
-work_on, later, begun, done, alarms = stage.Claiming._work_on, asyncio.BaseEventLoop.call_later, [], [], []
+rounds._CHUNK_CHARS = 1
+work_on, later, begun, done, alarms = rounds.Rounds._work_on, asyncio.BaseEventLoop.call_later, [], [], []
 
 def call_later(loop, delay, callback, *arguments, **options):
     alarms.extend([callback] * (getattr(callback, "__name__", "") == "run_out"))
@@ -37,9 +37,9 @@ async def stall(self, papers):
     await work_on(self, papers)
     done.append(1)
     if len(done) == 2:
-        alarms[0]() if alarms else self.committer.flush()
+        alarms[0]() if alarms else self._stage.committer.flush()
 
-stage.Claiming._work_on, asyncio.BaseEventLoop.call_later = stall, call_later
+rounds.Rounds._work_on, asyncio.BaseEventLoop.call_later = stall, call_later
 main()
 """
 

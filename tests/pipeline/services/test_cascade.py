@@ -30,7 +30,7 @@ async def test_a_thousand_dois_take_a_few_dozen_requests_and_a_rerun_none(tmp_pa
     assert all(outcomes(evidence) == ["crossref doi found"] for evidence in found[:1000])
     assert outcomes(found[1004]) == ["crossref doi absent", "doi_org doi absent", "crossref search found"]
     assert not has_open_questions(settings, references[1004], found[1004])
-    assert (again, sum(rerun.requests.values()), cascade.down, services.violations) == (found, 0, [], [])
+    assert (again, sum(rerun.requests.values()), sorted(cascade.failures), services.violations) == (found, 0, [], [])
 
 
 @pytest.mark.parametrize("service", SEARCHERS)
@@ -97,7 +97,7 @@ async def test_an_id_that_fails_its_batch_is_singled_out(tmp_path):
     with serving(works, speed=300) as services:
         found, cascade = await consult_all(services.settings(use=["arxiv"], send="identifiers"), tmp_path, references)
     assert [e.answers[0].outcome for e in found] == [Outcome.FOUND] * 9 + [Outcome.ABSENT] + [Outcome.FOUND] * 22
-    assert (cascade.requests, cascade.down) == ({"arxiv": 11}, [])
+    assert (cascade.requests, sorted(cascade.failures)) == ({"arxiv": 11}, [])
 
 
 async def test_a_rejected_batch_of_one_falls_back_on_the_single_route(tmp_path):
@@ -118,7 +118,7 @@ async def test_an_invented_reference_is_put_to_everyone_and_to_openalex_last(tmp
         "crossref search found",
         *(f"{service} search absent" for service in searchers),
     ]
-    assert (found.services_exhausted, found.provisional, cascade.down) == (True, False, [])
+    assert (found.services_exhausted, found.provisional, sorted(cascade.failures)) == (True, False, [])
 
 
 async def test_doi_org_is_not_asked_about_a_doi_that_someone_holds(tmp_path):

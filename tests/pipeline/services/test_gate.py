@@ -81,7 +81,10 @@ async def test_retry_after_holds_back_every_request(tmp_path):
             crossref_only(services, mailto=None), tmp_path, [w.cited() for w in WORKS[:3]]
         )
     assert gaps(services["crossref"])[0] >= 0.39
-    assert ([outcomes(evidence) for evidence in found], cascade.down) == ([["crossref search found"]] * 3, [])
+    assert ([outcomes(evidence) for evidence in found], sorted(cascade.failures)) == (
+        [["crossref search found"]] * 3,
+        [],
+    )
 
 
 @pytest.mark.parametrize("as_date", [False, True])
@@ -90,7 +93,7 @@ async def test_a_long_retry_after_is_obeyed_without_waiting(tmp_path, as_date):
     with serving(WORKS) as services:
         services["crossref"].script.append(Reply(429, "slow down", {"retry-after": wait}))
         _, cascade = await consult_all(crossref_only(services, mailto=None), tmp_path, [w.cited() for w in WORKS])
-    assert (cascade.requests, cascade.down) == ({"crossref": 1}, ["crossref"])
+    assert (cascade.requests, sorted(cascade.failures)) == ({"crossref": 1}, ["crossref"])
 
 
 @pytest.mark.parametrize("retries", [0, 2])

@@ -44,7 +44,7 @@ async def test_no_fault_gives_an_answer(tmp_path, fault):
     assert {answer.outcome for evidence in (*found, doi) for answer in evidence.answers} == {Outcome.FAILED}
     assert {answer.source for evidence in (*found, doi) for answer in evidence.answers} == set(SERVICES)
     assert not any(evidence.exhausted or evidence.provisional for evidence in found)
-    assert cascade.down == ["doi_org"]
+    assert sorted(cascade.failures) == ["doi_org"]
 
 
 @pytest.mark.parametrize("service", [service for service in SERVICES if service != "doi_org"])
@@ -69,7 +69,7 @@ async def test_a_dead_service_costs_a_few_requests_and_floods_nobody_else(tmp_pa
         settings = services.settings(use=["crossref", "doi_org"])
         found, cascade = await consult_all(settings, tmp_path, [work.cited("doi") for work in works])
     assert {tuple(outcomes(evidence)) for evidence in found} == {("crossref doi failed",)}
-    assert (cascade.down, list(services.requests)) == (["crossref"], ["crossref"])
+    assert (sorted(cascade.failures), list(services.requests)) == (["crossref"], ["crossref"])
     assert cascade.requests["crossref"] <= 25
     assert caplog.text.count(f"crossref is not answering (HTTP {status})") == 1
 
@@ -101,7 +101,7 @@ async def test_one_broad_index_is_enough_when_the_other_is_excused(tmp_path, ref
         services["semantic_scholar"].fault = Fault.THROTTLE if "semantic_scholar" in refusing else None
         services["openalex"].credits = 0 if "openalex" in refusing else 100
         [found], cascade = await consult_all(services.settings(), tmp_path, [reference])
-    assert (found.exhausted, found.provisional, cascade.down) == (exhausted, not exhausted, [])
+    assert (found.exhausted, found.provisional, sorted(cascade.failures)) == (exhausted, not exhausted, [])
     assert has_open_questions(services.settings(), reference, found) is not exhausted
 
 
@@ -110,7 +110,7 @@ async def test_throttling_is_no_excuse_with_a_key(tmp_path, monkeypatch):
     with serving([WORK]) as services:
         services["semantic_scholar"].fault = Fault.THROTTLE
         [found], cascade = await consult_all(services.settings(), tmp_path, [FAKE.cited()])
-    assert (found.exhausted, cascade.down) == (False, ["semantic_scholar"])
+    assert (found.exhausted, sorted(cascade.failures)) == (False, ["semantic_scholar"])
 
 
 async def test_the_budget_is_never_overdrawn_and_outlives_the_run(tmp_path, caplog):
@@ -122,7 +122,7 @@ async def test_the_budget_is_never_overdrawn_and_outlives_the_run(tmp_path, capl
         found, second = await consult_all(settings, tmp_path, references[1:])
         [by_doi, *_], third = await consult_all(settings, tmp_path, [WORK.cited("doi"), *references])
     assert [evidence.answers[0].outcome for evidence in found].count(Outcome.ABSENT) == 3
-    assert (second.requests, third.requests, second.down) == ({"openalex": 3}, {"openalex": 1}, [])
+    assert (second.requests, third.requests, sorted(second.failures)) == ({"openalex": 3}, {"openalex": 1}, [])
     assert outcomes(by_doi) == ["openalex doi found"]
     assert caplog.text.count("budget at openalex is spent") == 2
 
@@ -138,7 +138,7 @@ async def test_a_refusal_that_needs_a_paid_plan_is_not_tried_again(tmp_path):
     with serving() as services:
         services["openalex"].fault = Reply(429, {"error": "Plan upgrade required"})
         _, cascade = await consult_all(services.settings(use=["openalex"]), tmp_path, [WORK.cited()])
-    assert (cascade.requests, cascade.down) == ({"openalex": 1}, ["openalex"])
+    assert (cascade.requests, sorted(cascade.failures)) == ({"openalex": 1}, ["openalex"])
 
 
 @pytest.mark.parametrize("service", ["crossref", "pubmed", "openalex", "semantic_scholar"])
@@ -151,7 +151,7 @@ async def test_a_key_goes_to_its_service_alone_and_a_bad_one_is_named_once(tmp_p
         services[service].key = KEY
         found, cascade = await consult_all(services.settings(), tmp_path, [w.cited() for w in invented_works(3, 1)])
     bad = key.strip() != KEY
-    assert (cascade.down, caplog.text.count(variable)) == (([service], 1) if bad else ([], 0))
+    assert (sorted(cascade.failures), caplog.text.count(variable)) == (([service], 1) if bad else ([], 0))
     stored = "".join(file.read_text() for file in tmp_path.iterdir())
     assert KEY not in f"{caplog.text} {found} {cascade.failures} {stored}"
     carriers = {name for name, other in services.items() if any(KEY in request.text for request in other.log)}
