@@ -77,8 +77,8 @@ def may_hold_secrets(text: str) -> bool:
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     pieces = list(printed_urls(text))
     logins = _LOGIN.finditer(text) if "@" in text else ()
-    for piece in chain(matches_from("?", _QUERY, text), matches_from("&", _QUERY, text), logins):
-        pieces.append((piece.start(), piece[0].rstrip(_SENTENCE_SIGNS)))
+    for match in chain(matches_from("?", _QUERY, text), matches_from("&", _QUERY, text), logins):
+        pieces.append((match.start(), match[0].rstrip(_SENTENCE_SIGNS)))
     for offset, piece in pieces:
         if piece.isascii() and piece.isprintable() and " " not in piece:
             spans = secret_spans(piece)

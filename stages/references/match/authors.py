@@ -60,6 +60,7 @@ def person(name: Name) -> Person:
     if not given_names and (initials := _TRAILING_INITIALS.search(surname)):
         surname, given_names = surname[: initials.start()], initials[1]
     family: tuple[str, ...]
+    whole_family: tuple[str, ...]
     if surname.isalpha() and surname.isascii():
         family = whole_family = (surname.lower(),)
     else:
