@@ -1,6 +1,5 @@
 import asyncio
 import itertools
-import json
 import os
 import shutil
 import subprocess
@@ -12,13 +11,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from typer.testing import CliRunner
 
-from citesift.commands.index import app
 from pipeline.indexing import converting
 from stages.errors import StorageError, UsageError
 from stages.references.reference import Reference
 from tests.support.dumps import InProcess, built, crossref, lines, searcher, summary, titles, write
+from tests.support.running import command
 from warehouse.index.folder import Index
 
 
@@ -174,8 +172,8 @@ def test_info_and_the_exit_status(tmp_path, monkeypatch):
     write(tmp_path / "dumps/whole", works([1, 2], "T"))
     write(tmp_path / "dumps/cut", works([3, 4], "T")[:-9])
     where = ["--index", str(tmp_path / "index")]
-    assert CliRunner().invoke(app, ["build", str(tmp_path / "dumps"), *where, "--exhaustive"]).exit_code == 3
-    (row,) = json.loads(CliRunner().invoke(app, ["info", *where, "--format", "json"]).stdout)
+    assert command("index", "build", tmp_path / "dumps", *where, "--exhaustive").status == 3
+    (row,) = command("index", "info", *where, "--format", "json").rows
     counts = {"files": 2, "records": 3, "skipped": 1, "failed": 1}
     assert row == {"source": "crossref", "dated": "2025-03-01", **counts, "exhaustive": False}
 
