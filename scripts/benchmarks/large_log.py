@@ -68,7 +68,7 @@ def fill(warehouse: Warehouse, documents: int, planted: Sequence[str], basis: Ma
             "suspect": verdicts == Verdict.NOT_FOUND,
             "retracted": random.random(len(new)) < 0.0005,
             "record_id": _hashes(random, len(new), 12),
-            "record_doi": pc.binary_join_element_wise("10.5555/", pa.array(_hashes(random, len(new), 14)), ""),
+            "record_doi": [f"10.5555/{suffix}" for suffix in _hashes(random, len(new), 14)],
             "record_title": texts["title"],
             "record_venue": texts["venue"],
             "record_authors": authors,
@@ -116,9 +116,6 @@ def _hashes(random: np.random.Generator, count: int, digits: int) -> list[str]:
 
 
 def _table(table: Table, columns: Mapping[str, Any], alike: Mapping[str, Any]) -> pa.Table:
-    rows = len(next(iter(columns.values())))
-    filled = [
-        pa.array(columns[name], kind) if name in columns else pa.repeat(pa.scalar(alike.get(name), kind), rows)
-        for name, kind, _ in table.columns
-    ]
+    rows, one = len(next(iter(columns.values()))), table.of([dict(alike)])
+    filled = {name: columns[name] if name in columns else pa.repeat(one[name][0], rows) for name in one.column_names}
     return pa.table(filled, schema=table.schema)

@@ -7,10 +7,12 @@ The folder is filled once. Each further call adds another night.
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +21,11 @@ import citesift
 from scripts.benchmarks import large_log
 from warehouse import log
 from warehouse.folder import Warehouse
+from warehouse.review.decisions import Decision, ReviewLog, deciding
 
 NIGHTS = 8
 DOCUMENTS_A_NIGHT = 1000
+DECISIONS = 2000
 
 
 def write_nights(folder: Path) -> None:
@@ -59,6 +63,13 @@ def generate(folder: Path, documents: int) -> None:
         large_log.fill(warehouse, documents, [row["ref_key"] for row in resolved], basis)
 
 
+def decide(warehouse: Warehouse) -> None:
+    with warehouse.read() as database:
+        cases = database.sql(f"select case_id from cases where kind = 'reference' limit {DECISIONS}").fetchall()
+    decisions = zip(cases, cycle([Decision.CONFIRMED, Decision.DISMISSED]))
+    ReviewLog(warehouse.reviews).add([deciding(case_id, decision, "benchmark") for (case_id,), decision in decisions])
+
+
 def timed(step: str, *arguments: object) -> None:
     started = time.monotonic()
     command = [sys.executable, "-m", "citesift", *map(str, arguments)]
@@ -84,12 +95,16 @@ def main(folder: Path, documents: int) -> None:
     if not warehouse.published():
         add_night("a run that publishes everything")
     add_night(f"a run that adds {DOCUMENTS_A_NIGHT:,} documents")
+    last_commit = warehouse.log.segments(log.RESOLVING)[-1].folder.stat().st_mtime
+    print(f"{'  of which compacting and publishing':40}{warehouse.current.lstat().st_mtime - last_commit:8.1f} s")
     files = [file.stat() for file in warehouse.current.glob("*/*.parquet")]
     written, whole = (sum(file.st_size for file in part) for part in ([f for f in files if f.st_nlink == 1], files))
     print(f"Its snapshot wrote {written / 1e6:,.0f} of {whole / 1e6:,.0f} MB.")
     timed("prevalence", "prevalence", *at)
     timed("prevalence by year, with a baseline", "prevalence", "--by", "year", "--baseline-until", 2021, *at)
-    timed("status", "status", *at)
+    decide(warehouse)
+    timed(f"that, after {DECISIONS:,} decisions", "prevalence", "--by", "year", "--baseline-until", 2021, *at)
+    shutil.rmtree(warehouse.reviews)
     [size] = citesift.query("select count(*) papers, sum(refs)::bigint refs from papers", warehouse=at[1]).to_pylist()
     print(f"{size['papers']:,} documents and {size['refs']:,} references.")
 
