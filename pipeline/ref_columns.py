@@ -20,7 +20,8 @@ from stages.references.settings import MatchSettings
 from stages.references.verdict import Judgement
 from stages.text_key import reference_key
 from warehouse.log_schema import REFS
-from warehouse.schema import JUDGED, Table
+from warehouse.schema import JUDGED
+from warehouse.table import Table
 
 Columns = dict[str, list[Any]]
 

@@ -14,8 +14,9 @@ from warehouse.export.pseudonyms import SHARED
 from warehouse.prevalence.measures import LLM_SENTENCE_SHARE, MEASURES
 from warehouse.prevalence.results import RESULTS
 from warehouse.review.tables import DECISIONS
-from warehouse.schema import PUBLISHED, Table
+from warehouse.schema import PUBLISHED
 from warehouse.sql import connect
+from warehouse.table import Table
 from warehouse.views import VIEWS
 from warehouse.web_results import WEB_RESULTS
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from warehouse import log
 from warehouse.manifest import Manifest
-from warehouse.schema import CITATIONS, CLAIMS, Table
+from warehouse.schema import CITATIONS, CLAIMS
 from warehouse.segments import Segment
 from warehouse.sql import Database
+from warehouse.table import Table
 
 TABLES = (CLAIMS, CITATIONS)
 

@@ -6,7 +6,8 @@ Each file is made from the one file of its source that has the same name. They a
 from typing import NamedTuple
 
 from stages.references.verdict import Verdict
-from warehouse.schema import CITATIONS, CLAIMS, COUNT, DOC_ID, DOCUMENTS, REFS, TEXT, Column, Table
+from warehouse.schema import CITATIONS, CLAIMS, DOC_ID, DOCUMENTS, REFS
+from warehouse.table import COUNT, TEXT, Column, Table
 
 
 class Digest(NamedTuple):

@@ -33,9 +33,9 @@ from warehouse.log_schema import (
     SENTENCES,
     SIDECARS,
 )
-from warehouse.schema import INTEGER, Table
 from warehouse.segments import Segment, last_batch, list_segments, segment_in, without_gaps
 from warehouse.sql import Database, attach, quoted
+from warehouse.table import INTEGER, Table
 
 _ROWS_A_GROUP = 65_536
 # Trying a dictionary on these would take a third of the time of writing, and save nothing.

@@ -3,7 +3,8 @@
 import pyarrow as pa
 
 from warehouse import schema
-from warehouse.schema import CITED, FLAG, INTEGER, JUDGED, TEXT, Column, Table
+from warehouse.schema import CITED, JUDGED
+from warehouse.table import FLAG, INTEGER, TEXT, Column, Table
 
 _ITEM_ID = Column("item_id", pa.uint64(), "A hash of the item's identity.")
 BATCH = Column("batch", INTEGER, "The batch that holds the row. For one item or reference, the highest wins.")

@@ -10,8 +10,9 @@ from warehouse import durable, seals
 from warehouse.digests import DIGESTS
 from warehouse.flaws import Flaw, Problem, Scope, flaws_among
 from warehouse.flaws import name_of as name_of
-from warehouse.schema import PUBLISHED, Table
+from warehouse.schema import PUBLISHED
 from warehouse.segments import Segment
+from warehouse.table import Table
 
 FILE = "snapshot.json"
 STORED = (*PUBLISHED, *(digest.table for digest in DIGESTS))

@@ -11,8 +11,9 @@ from warehouse import log
 from warehouse.bars import Bar, Bars
 from warehouse.folder import Warehouse
 from warehouse.log_schema import SIDECARS
-from warehouse.schema import DOC_ID, METADATA, TEXT, Column, Table
+from warehouse.schema import DOC_ID, METADATA
 from warehouse.sql import Database, attach, connect, fetch, literal, quoted
+from warehouse.table import TEXT, Column, Table
 
 OVERRIDING = ("title", "doi", "journal", "year", "month", "language", "article_type")
 """The columns of `documents` that a sidecar's column of the same name replaces."""

@@ -1,44 +1,9 @@
 """The published tables. Programs rely on these columns, so they may be added to but never renamed or removed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple, cast
-
 import pyarrow as pa
 
 from stages.claims.necessity import assessment
-
-TEXT = pa.string()
-TEXTS = pa.list_(pa.string())
-INTEGER = pa.int32()
-COUNT = pa.int64()
-NUMBER = pa.float64()
-FLAG = pa.bool_()
-MOMENT = pa.timestamp("s")
-DAY = pa.date32()
-
-
-class Column(NamedTuple):
-    name: str
-    type: pa.DataType
-    meaning: str
-
-
-@dataclass(frozen=True)
-class Table:
-    name: str
-    grain: str
-    columns: tuple[Column, ...]
-
-    @cached_property
-    def schema(self) -> pa.Schema:
-        return pa.schema([(column.name, column.type) for column in self.columns])
-
-    def of(self, rows: Sequence[dict[str, Any]]) -> pa.Table:
-        """Rows as an Arrow table, with nulls for the columns that they leave out."""
-        return pa.Table.from_struct_array(cast(pa.StructArray, pa.array(rows, pa.struct(self.schema))))
-
+from warehouse.table import COUNT, DAY, FLAG, INTEGER, MOMENT, NUMBER, TEXT, TEXTS, Column, Table
 
 DOC_ID = Column("doc_id", TEXT, "The document's id, stable for as long as its file stays in place.")
 

@@ -15,7 +15,7 @@ from warehouse.folder import Warehouse
 from warehouse.manifest import LAYOUT, STORED, Manifest, file_sizes, label_of, manifest_of, snapshot_flaws
 from warehouse.schema import DOCUMENTS, LINK_CHECKS, METADATA, REFS
 from warehouse.segments import last_batch
-from warehouse.snapshot_parts import stale_parts, unchanged_files, write_part, write_parts
+from warehouse.snapshot_parts import rejudge_parts, stale_parts, unchanged_files, write_part, write_parts
 from warehouse.sql import Database
 
 LATEST_LINK_CHECKS = "from link_checks qualify batch = max(batch) over (partition by url) order by url"
@@ -73,21 +73,21 @@ def _write_documents(warehouse: Warehouse, database: Database, draft: Path, dama
     claims = warehouse.log.segments(log.CLAIMING)  # first, so that they rest on no document that comes later
     documents, resolutions = warehouse.log.segments(log.READING), warehouse.log.segments(log.RESOLVING)
     log.attach_segments(database, log.READING, documents)
-    log.attach_segments(database, log.RESOLVING, resolutions)
+    recent = [each for each in resolutions if each.last > before.resolutions]
 
-    stale = stale_parts(database, before, documents, resolutions)
+    stale = stale_parts(database, before, documents, recent)
     stale = {table: stale[table].union(each for each in documents if each.name in lost_parts) for table in stale}
     log.write_parquet(metadata.join(warehouse, database), draft / METADATA.name / "all.parquet")
     if previous and (redescribed := log.holding(documents, metadata.batches_changed_since(database, previous))):
         stale |= {table: stale[table].union(redescribed) for table in (DOCUMENTS, REFS)}
     rejudged = claims_snapshot.stale_segments(database, before, claims)
     rejudged |= {each for each in claims if each.name in lost_parts}
-    recent = [each for each in resolutions if each.last > before.resolutions]
-    require_sound([*log.READING.files(stale[REFS]), *log.RESOLVING.files(recent), *log.CLAIMING.files(rejudged)])
+    require_sound([*log.RESOLVING.files(recent), *log.CLAIMING.files(rejudged)])
     write_parts(database, stale, resolutions, draft)
     for table, segment, query in claims_snapshot.parts(database, rejudged):
         write_part(database, table, query, draft, segment.name)
     if previous:
+        rejudge_parts(database, stale, recent, previous, draft)
         unchanged = {table: set(documents) - segments for table, segments in stale.items()}
         unchanged |= {table: set(claims) - rejudged for table in claims_snapshot.TABLES}
         for file in unchanged_files(previous, unchanged):

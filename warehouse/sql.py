@@ -9,7 +9,7 @@ import duckdb
 import pyarrow as pa
 
 from warehouse.cores import available_cores
-from warehouse.schema import Table
+from warehouse.table import Table
 
 Database = duckdb.DuckDBPyConnection
 

@@ -1,6 +1,7 @@
 """The results of `citesift sources`. Programs rely on these columns as on the published ones."""
 
-from warehouse.schema import COUNT, DOC_ID, FLAG, INTEGER, NUMBER, TEXT, Column, Table
+from warehouse.schema import DOC_ID
+from warehouse.table import COUNT, FLAG, INTEGER, NUMBER, TEXT, Column, Table
 
 GATES = Table(
     "sources gates",

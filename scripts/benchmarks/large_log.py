@@ -16,7 +16,7 @@ from stages.references.verdict import Verdict
 from warehouse import log
 from warehouse.folder import Warehouse
 from warehouse.log_schema import DOCUMENTS, ITEMS, REFS, RESOLUTIONS
-from warehouse.schema import Table
+from warehouse.table import Table
 
 REFERENCES_A_DOCUMENT = 50
 DOCUMENTS_A_BATCH = 800

@@ -29,7 +29,7 @@ from warehouse import log, snapshot, sql
 from warehouse.folder import Warehouse
 from warehouse.log_schema import DOCUMENTS, ITEMS, REFS, RESOLUTIONS
 from warehouse.review.decisions import Decision, Entry, ReviewLog, deciding
-from warehouse.schema import Table
+from warehouse.table import Table
 
 PER_BATCH, ROUNDS = 100_000, 20
 

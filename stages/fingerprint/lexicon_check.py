@@ -77,7 +77,7 @@ def rule_failures(rule: Rule) -> Iterator[str]:
     for should_fire, examples in ((True, rule.examples), (False, rule.counterexamples)):
         for example in examples:
             try:
-                documents = read(example.encode(), "example", "jats" if example.startswith("<article") else "markdown")
+                documents = read(example.encode(), "example", "jats" if example.startswith("<article") else "text")
                 fired = rule.name in detector.detect(documents[0]).rules
             except (ReadError, SlowPatternError) as error:
                 yield f"cannot be run on {example[:80]!r}: {error}"

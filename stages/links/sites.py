@@ -38,7 +38,8 @@ def _class_of(labels: list[str]) -> str:
         if kind := named.get(".".join(labels[start:])):
             return kind
     by_ending = named.get(labels[-1], OTHER)
-    if len(labels) > 1 and labels[-2] in second_levels and _suffixes("xn--" in labels[-1]).is_public(".".join(labels[-2:])):
+    ending = ".".join(labels[-2:])
+    if len(labels) > 1 and labels[-2] in second_levels and _suffixes("xn--" in ending).is_public(ending):
         by_ending = second_levels[labels[-2]]
     return first_labels.get(labels[0], by_ending) if len(labels) > 2 and by_ending != "government" else by_ending
 

@@ -38,7 +38,7 @@ _ARCHIVE = re.compile(
     re.DOTALL,
 )
 _LATE_PDF_HEADER = re.compile(rb"%PDF-\d\.\d\s+(?:%|\d+ \d+ obj)")
-_XML_PROLOG = re.compile(r"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+", re.DOTALL | re.I)
+_XML_PROLOG = re.compile(r"(?>(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*)", re.DOTALL | re.I)
 _XML_ROOT = re.compile(r"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)(?:[\s>]|/>)")
 _JATS_OPENING = re.compile(rb"(?:\s*+<(?:\?[^<>?]*+\?|!DOCTYPE article\s[^\[<>]*+)>){0,4}\s*+<article[\s>]")
 _XML_FORMATS = {
@@ -58,7 +58,7 @@ _XML_FORMATS = {
 }
 _HTML_TAG = re.compile(r"a|b|i|p|h\d|br|hr|[ou]l|div|img|body|meta|link|main|span|style|table|title|center|script")
 _FENCED_CODE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.DOTALL | re.MULTILINE)
-_ALL_FENCED = re.compile(r"```\w*+\n((?:(?!```).*+\n)*+)(?:```\s*+|(?!```).*+)")
+_ALL_FENCED = re.compile(r"```\w*+\n((?>(?:(?!```).*+\n)*))(?:```\s*+|(?!```).*+)")
 _LINE_SIGNATURES = {
     "ris": re.compile(r"^[ \t]*+TY[ \t\xa0]{1,3}-.{0,60}+\n\s*+[A-Z][A-Z0-9][ \t\xa0]{1,3}-", re.MULTILINE | re.I),
     "medline": re.compile(r"^[ \t]*+(?:PMID ?- ?\d+|OWN - \w+)[ \t]*+\n\s*+[A-Z]{2,4} {0,2}- ", re.MULTILINE),

@@ -19,6 +19,7 @@ from warehouse.hints import drop_hints_about_the_log
 from warehouse.log_schema import ASSESSED, DOCUMENTS, ITEMS, RESOLUTIONS
 from warehouse.manifest import files_of, manifest_of, snapshot_flaws
 from warehouse.segments import Segment
+from warehouse.table import INTEGER, Table
 
 logger = logging.getLogger("citesift")
 
@@ -50,7 +51,7 @@ _UNCHECKED = f"""
         from resolutions group by ref_key
     ),
     shown as (
-        select ref_key, any_value(hash({_JUDGED})) as said, bool_or(len(asked) + len(failed) > 0) as was_asked
+        select ref_key, any_value(hash({_JUDGED})) as said, bool_or(len(asked) > 0 or len(failed) > 0) as was_asked
         from published_refs group by ref_key
     )
     select ref_key, 'UNCHECKED' as verdict, false as suspect, false as provisional, false as exhaustive_index,
@@ -146,15 +147,15 @@ def _withdrawals(
         return [batch for segment in lost if table in (None, *lost[segment]) for batch in segment.batches]
 
     for view, name in {"lost": None, "lost_items": "items", "lost_documents": "documents"}.items():
-        database.register(view, pa.table({"batch": pa.array(batches_without(name), schema.INTEGER)}))
+        database.register(view, pa.table({"batch": pa.array(batches_without(name), INTEGER)}))
     snapshot = warehouse.published()
     held = manifest_of(snapshot)
     flawed = {flaw.file for flaw in snapshot_flaws(snapshot, everything)} if snapshot else set()
 
-    def published(table: schema.Table) -> list[Path]:
+    def published(table: Table) -> list[Path]:
         return [file for file in files_of(snapshot, table) if file not in flawed] if snapshot else []
 
-    def rows(table: schema.Table, query: str) -> Iterator[pa.Table]:
+    def rows(table: Table, query: str) -> Iterator[pa.Table]:
         whole = database.sql(f"from {table.name} where false union all by name ({query})")
         for part in whole.to_arrow_reader(_ROWS_A_BATCH):
             yield pa.Table.from_batches([part]).select(table.schema.names).cast(table.schema)

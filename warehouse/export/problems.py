@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from warehouse.review.decisions import Entry, standing
 from warehouse.review.missed import CASES_AND_MISSED
 from warehouse.review.tables import CASE_ID, DECIDED
-from warehouse.schema import DOC_ID, INTEGER, TEXT, Column, Table
+from warehouse.schema import DOC_ID
 from warehouse.sql import Database
+from warehouse.table import INTEGER, TEXT, Column, Table
 from warehouse.views import CASES, SAMPLED_CASES
 
 KINDS = ("reference", "mismatch", "retraction", "paste", "citation", "claim")

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from stages.errors import UsageError
-from warehouse.schema import COUNT, FLAG, INTEGER, TEXT, Column, Table
 from warehouse.sql import Database
+from warehouse.table import COUNT, FLAG, INTEGER, TEXT, Column, Table
 
 logger = logging.getLogger("citesift")
 

@@ -13,8 +13,9 @@ from warehouse.export.pseudonyms import SHARED, pseudonymised_rows
 from warehouse.folder import Warehouse
 from warehouse.review.decisions import ReviewLog
 from warehouse.review.tables import DECISIONS
-from warehouse.schema import PUBLISHED, Table
+from warehouse.schema import PUBLISHED
 from warehouse.sql import Database, literal
+from warehouse.table import Table
 from warehouse.views import VIEWS
 
 TABLES = {table.name: table for table in (PROBLEMS, *PUBLISHED, DECISIONS, *VIEWS)} | DECIDABLE

@@ -19,7 +19,7 @@ from warehouse.log_schema import BARS
 from warehouse.manifest import STORED
 from warehouse.review.decisions import Entry, ReviewLog
 from warehouse.review.draws import Draw, draw_log
-from warehouse.schema import FLAG, INTEGER, TEXT
+from warehouse.table import FLAG, INTEGER, TEXT
 
 _GONE: dict[str, pa.DataType] = {"doc_id": TEXT, "item_id": pa.uint64(), "before": INTEGER, "whole_item": FLAG}
 _OF_DOCUMENT = Change("exists (from gone g where g.doc_id = t.doc_id and t.batch < g.before)")

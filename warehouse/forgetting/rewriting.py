@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from warehouse import durable, log, manifest, sql
 from warehouse.folder import Warehouse
-from warehouse.schema import Table
+from warehouse.table import Table
 
 
 class Change(NamedTuple):

@@ -18,8 +18,9 @@ from warehouse.manifest import manifest_of
 from warehouse.metadata import OVERRIDING
 from warehouse.prevalence.measures import Measure
 from warehouse.prevalence.tally import Alike, Tally
-from warehouse.schema import DOCUMENTS, INTEGER, TEXT, Column, Table
+from warehouse.schema import DOCUMENTS
 from warehouse.sql import Database, quoted
+from warehouse.table import INTEGER, TEXT, Column, Table
 
 logger = logging.getLogger("citesift")
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from warehouse.schema import COUNT, INTEGER, NUMBER, TEXT, Column, Table
+from warehouse.table import COUNT, INTEGER, NUMBER, TEXT, Column, Table
 
 _MEASURE = Column("measure", TEXT, "What is measured.")
 _RATE = (

@@ -16,7 +16,7 @@ from stages.errors import UsageError
 from stages.read.document import ReadError
 from stages.read.tables.named import table_rows
 from warehouse import sql
-from warehouse.schema import NUMBER, TEXT
+from warehouse.table import NUMBER, TEXT
 from warehouse.views import ABSTRACT_SENTENCES, create_view
 
 FEWEST_SENTENCES = 1000

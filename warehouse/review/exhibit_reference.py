@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 
 import msgspec
 
-from stages.name import Name, split_name
+from stages.name import split_name
 from stages.records.record import Record
 from stages.references.coverage import NEVER_ASKED
 from stages.references.evidence import Answer, Evidence, Outcome, Question
@@ -55,7 +55,6 @@ def reference_exhibit(
 ) -> Exhibit:
     said = msgspec.json.decode(evidence or "{}", type=Evidence)
     cited = msgspec.json.decode(reference, type=Reference) if reference else _cited(ref)
-    cited, ref = _without_closing_stop(cited, ref)
     record = _record(ref, said)
     is_the_work = record is not None and f"leads to “{record.title[:250]}" not in (ref["explanation"] or "")
     return Exhibit(
@@ -134,16 +133,6 @@ def _cited(ref: Row) -> Reference:
         pages=ref["cited_pages"],
         doi=ref["cited_doi"],
     )
-
-
-def _without_closing_stop(cited: Reference, ref: Row) -> tuple[Reference, Row]:
-    """In "Tononi G, Cirelli C." the stop ends the list, though the last name has kept it."""
-    others, last = cited.authors[:-1], cited.authors[-1:]
-    if not (others and last[0].given.endswith(".")) or any("." in name.given for name in others):
-        return cited, ref
-    even = Name(last[0].family, last[0].given[:-1]) if last[0].given.count(".") == 1 else last[0]
-    explanation = (ref["explanation"] or "").replace(str(last[0]), str(even))
-    return msgspec.structs.replace(cited, authors=(*others, even)), {**ref, "explanation": explanation}
 
 
 def _record(ref: Row, said: Evidence) -> Record | None:

@@ -6,8 +6,9 @@ import pyarrow as pa
 
 from warehouse.review.decisions import ReviewLog, standing
 from warehouse.review.draws import draw_log
-from warehouse.schema import DOC_ID, FLAG, INTEGER, MOMENT, TEXT, Column, Table
+from warehouse.schema import DOC_ID
 from warehouse.sql import Database
+from warehouse.table import FLAG, INTEGER, MOMENT, TEXT, Column, Table
 
 CASE_ID = Column("case_id", TEXT, "Equal wherever the same question is asked of the same words.")
 DECIDED = (

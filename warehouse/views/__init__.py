@@ -4,8 +4,9 @@ from importlib.resources import files
 
 from stages.references.verdict import Verdict
 from warehouse.review.tables import CASE_ID, DECIDED, DRAWN
-from warehouse.schema import COUNT, DOC_ID, FLAG, INTEGER, TEXT, TEXTS, Column, Table
+from warehouse.schema import DOC_ID
 from warehouse.sql import Database
+from warehouse.table import COUNT, FLAG, INTEGER, TEXT, TEXTS, Column, Table
 
 CASES = Table(
     "cases",

@@ -16,7 +16,7 @@ MAX_VALUE_CHARS = 200_000
 # A failed entry is reported in its row. Without a handler, the library would also write to the terminal.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
-_COMMENT_LINES = re.compile(r"^[ \t]*%.*(?:\n[ \t]*%.*)*+", re.MULTILINE)
+_COMMENT_LINES = re.compile(r"^[ \t]*%.*(?>(?:\n[ \t]*%.*)*)", re.MULTILINE)
 _BLOCK_START = re.compile(r"^[ \t]*(?=@[ \t]*[A-Za-z]+\s*[{(])", re.MULTILINE)
 _HEAD = re.compile(r"@[ \t]*([A-Za-z]+)\s*([{(])\s*(?:([^\s,={}]*+)\s*(?:,|$))?")
 _SYNTAX = re.compile(r'\\.|[{}"#%]')

@@ -18,9 +18,9 @@ _FAMILY = r"(?:\p{Ll}{1,5}[ '’-]){0,2}\p{Lu}[\p{L}\p{M}'’-]{0,30}+(?: \p{L}[
 _INITIALS = r"(?:\p{Lu}\p{Ll}?\.[ -]{0,2}|\p{Lu}-?){0,5}\p{Lu}\p{Ll}?\.(?:-\p{Ll}\.)?"
 _NAME = rf"{_FAMILY}(?:,? {_INITIALS}| \p{{Lu}}{{1,4}})(?:,? (?:Jr\.?|II|III))?"
 _FULL_NAME = rf"{_FAMILY}, \p{{Lu}}[\p{{L}}.'’-]{{0,20}}+(?: \p{{Lu}}[\p{{L}}.'’-]{{0,20}}+){{0,2}}"
-_AUTHORS = regex.compile(rf"(?:{_NAME}[,;] )++(?:(?i:et al)\.?, )?")
+_AUTHORS = regex.compile(rf"(?>(?:{_NAME}[,;] )+)(?:(?i:et al)\.?, )?")
 _STARTS_WITH_NAME = regex.compile(rf"(?:{_NAME}|{_FULL_NAME}), ")
-_ONLY_NAMES = regex.compile(rf"(?:{_NAME}(?:, {_NAME})*+|{_FULL_NAME}|(?i:et al)\.?)(?:,? \(?[Ee]ds?\.?\)?\.?)?")
+_ONLY_NAMES = regex.compile(rf"(?:{_NAME}(?>(?:, {_NAME})*)|{_FULL_NAME}|(?i:et al)\.?)(?:,? \(?[Ee]ds?\.?\)?\.?)?")
 _CLOSING_YEAR = regex.compile(r"(?:^|, )\((\d{4})\)$")
 _INNER_YEAR = regex.compile(r"(?:^| )\((\d{4})\)(?: |$|(?=, ))")
 _OLD_SHAPE = regex.compile(r"\(\d{4}\) [^;()]{2,100}, \d+(?: \([^()]{1,12}\))?, pp?\. \w[^;]{0,200}; ")

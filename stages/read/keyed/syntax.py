@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_KEY = r"(?:\{[^{}\s]{1,300}\}|\w(?:\w|[:.#$%&+?<>~/=-]+(?=\w))*+(?:(?<=\w)/(?![\w/]))?)"
+_KEY = r"(?:\{[^{}\s]{1,300}\}|\w(?>(?:\w++|[:.#$%&+?<>~/=-]+(?=\w))*)(?:(?<=\w)/(?![\w/]))?)"
 _LEXEME = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}+|~{3,}+)(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)"
     r"|(?P<ticks>`{1,2}+)[^`\n]{1,500}+(?P=ticks)|<!--(?s:.*?)(?:-->|\Z)|\\[@`]|\]\([^()\s]*+|https?://[^\s\]]++"

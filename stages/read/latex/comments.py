@@ -12,7 +12,7 @@ _UNSHIELD = {shielded: plain for plain, shielded in _SHIELD.items()}
 _SHIELDED = re.compile("[\U000f0000-\U000f007f]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\U000f0000-\U000f007f]")
 _LEXEME = re.compile(
-    r"%[^\n]*+(?:\n[ \t]*+%[^\n]*+)*+(?:\n(?![ \t]*\n)[ \t]*+)?"
+    r"%[^\n]*+(?>(?:\n[ \t]*+%[^\n]*+)*)(?:\n(?![ \t]*\n)[ \t]*+)?"
     r"|\\(?:begin ?\{(?P<environment>(?:(?:[BL]|sp)?[vV]erbatim|lstlisting|minted|comment|filecontents|CCSXML)\*?)\}"
     r"|(?:verb\*?|lstinline(?:\[[^\]\n]{0,200}\])?|url(?=[|+!]))"
     r"(?P<fence>[^A-Za-z\s{*\[])(?P<code>.{0,2000}?)(?P=fence)"

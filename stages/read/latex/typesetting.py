@@ -16,8 +16,8 @@ MAX_NESTING = 100
 _TOKEN = re.compile(r"\\(?:([A-Za-z@]+)\*?|(.))|\$\$?|[{}&^_]|\n[ \t]*\n", re.DOTALL)
 _SPACE = re.compile("")  # `take` passes over spaces
 _MATHS_ENDS = {
-    "$": re.compile(r"(?:[^\\$\n]++|\n(?![ \t]*\n)|\\.)*+(?=\$)", re.DOTALL),
-    "$$": re.compile(r"(?:[^\\$\n]++|\n(?![ \t]*\n)|\\.|\$(?!\$))*+(?=\$\$)", re.DOTALL),
+    "$": re.compile(r"(?>(?:[^\\$\n]++|\n(?![ \t]*\n)|\\.)*)(?=\$)", re.DOTALL),
+    "$$": re.compile(r"(?>(?:[^\\$\n]++|\n(?![ \t]*\n)|\\.|\$(?!\$))*)(?=\$\$)", re.DOTALL),
 }
 _DIMENSION = re.compile(r"=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in|mu|\\[a-z]+)?(?: ?(?:plus|minus) ?[\d.]+ ?[a-z]{2,4})*")
 _TAKING_DIMENSION = frozenset({"penalty", "hskip", "vskip", "kern", "spacefactor", "looseness", "itemsep", "tabcolsep"})

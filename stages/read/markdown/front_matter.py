@@ -9,7 +9,7 @@ from stages.records.fields import year_in
 
 MAX_FRONT_MATTER_CHARS = 200_000
 
-_BLOCK = re.compile(r"\s*+---[ \t]*\n((?:#.*\n)*+[\w\"'-]+[ \t]*:(?s:.*?))\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_BLOCK = re.compile(r"\s*+---[ \t]*\n((?>(?:#.*\n)*)[\w\"'-]+[ \t]*:(?s:.*?))\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _KEYS = {
     "title": "title",
     "doi": "doi",

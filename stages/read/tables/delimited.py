@@ -14,7 +14,7 @@ _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _FENCE = re.compile(r"```\w* *")  # of a table that was copied from a chat
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_QUOTED = re.compile(r'"((?>(?:[^"]++|"")*))"')
 _MOST_HEADER_CHARS = 30_000
 _MOST_EMPTY_LINES = 10_000
 _MOST_LINES_READ_TWICE = 200_000

@@ -133,3 +133,7 @@ def test_tracking_keeps_its_origin_and_not_the_click():
 def test_any_text_gives_links_that_read_back_the_same(pieces):
     for url in urls("".join(pieces), Reference(raw="".join(pieces))):
         assert address_of(url).url == url
+
+
+def test_a_public_suffix_is_known_in_punycode_too():
+    assert site_of("shop.example.xn--55qx5d.cn").domain == "example.xn--55qx5d.cn"

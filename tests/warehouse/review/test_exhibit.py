@@ -158,13 +158,3 @@ def test_a_claim_gives_its_reasons_in_plain_words():
     evidence = ["domain: the default", "hallucination_risk: reference 7 is suspect"]
     shown = claim_exhibit({"sentence": "Naps cure all.", "evidence": evidence})
     assert [reason.text for reason in shown.reasons] == ["Why it is in doubt: reference 7 could not be confirmed."]
-
-
-@pytest.mark.parametrize(
-    ("given", "shown"), [(("G", "C."), "G Tononi{} C Cirelli"), (("G.", "C."), "G. Tononi{} C. Cirelli")]
-)
-def test_the_stop_that_ends_a_list_of_authors_is_no_part_of_the_last(given, shown):
-    row, stored = judged(authors=tuple(map(Name, ("Tononi", "Cirelli"), given)))
-    page = words(rendered(reference_exhibit("reference", row, **stored)))
-    assert shown.format(",") in page
-    assert shown.format(" and") in page

@@ -17,7 +17,7 @@ _MAX_HEADING_CHARS = 48
 _MAX_LINES_TO_LABEL = 8
 _MAX_LINES_ASTRAY = 150
 _MAX_UNHEADED_TRIES = 30
-_RUN_IN = re.compile(r"(?![a-z])[^\W\d]++(?: [^\W\d]++){0,2}+(?:\.? (?=\[1\] |1\. )|: (?=[\w\[]))")
+_RUN_IN = re.compile(r"(?![a-z])[^\W\d]++(?>(?: [^\W\d]++){0,2})(?:\.? (?=\[1\] |1\. )|: (?=[\w\[]))")
 _AUTHORS_END = re.compile(r"[.:(,]")
 _MAY_BE_HEADING = re.compile(r"[\W\d]{0,8}+[^\d=,;±%]{2,}+(?<![a-z]\. )(?:(?<=hapter )\d+)?")
 _DECORATION = re.compile(r"^\W+|[⁰¹²³⁴-⁹*]+$|(?i:\(?cont(?:inued|\.|'d)\)?)$|(?i: (?:for|of|to) chapter \d+$)")

@@ -18,7 +18,7 @@ _BACK_REFERENCES = re.compile(
     r" ?[\divx][\divx ,.and–-]*[)\]]?\.?$"
 )
 _CUT_END = re.compile(r"(?:[^\W\d]-|[&(:–]|\b(?:and|of|the|for|In|pp\.|[Vv]ol\.))$")
-_ONLY_NAMES = re.compile(r"(?:[^\W\d]{1,2}\.[-,; ]*|[^\W\d]++[-,; ]+|& )++[^\W\d]*\.?")
+_ONLY_NAMES = re.compile(r"(?>(?:[^\W\d]{1,2}\.[-,; ]*|[^\W\d]++[-,; ]+|& )+)[^\W\d]*\.?")
 _SPACED_QUERY = re.compile(r"\?\w+(?: = \S+)+")
 _RAISED = re.compile("[⁰¹²³⁴-⁹]")
 
