@@ -35,7 +35,7 @@ _JUDGED = f"""
            end as cited_after_retraction
     from judged join described d using (doc_id) order by doc_id, position"""
 _QUERIES = {
-    DOCUMENTS: f"from described where {_LIVE} order by path, doc_id",
+    DOCUMENTS: "from described order by path, doc_id",
     FINDINGS: f"from part_findings where {_LIVE} order by doc_id, start, ref_position, rule",
     LINKS: f"from part_links where {_LIVE} order by doc_id, position",
     REFS: _JUDGED.format(live=_LIVE),
@@ -73,7 +73,8 @@ def write_parts(database: Database, stale: Stale, resolutions: list[Segment], dr
 
     def write(own: Database, segment: Segment) -> None:
         log.attach_segments(own, log.READING, [segment], prefix="part_")
-        metadata.describe(own, "part_documents", as_view="described")
+        # A merged segment may hold several versions of a document.
+        metadata.describe(own, f"(from part_documents where {_LIVE})", as_view="described")
         for table, query in _QUERIES.items():
             if segment in stale[table]:
                 write_part(own, table, query, draft, segment.name)

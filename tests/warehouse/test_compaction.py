@@ -1,13 +1,15 @@
+import os
 import random
 from datetime import date
 
 import pytest
+from msgspec.structs import replace
 
 from stages.errors import StorageError
 from tests.support.kills import states_during
 from tests.support.logged import INVENTED, RESOLVED, UNCHECKED, commit_papers, commit_resolutions, paper, published
 from tests.support.running import command, rows
-from warehouse import compaction, found_works, log, metadata, runs, snapshot
+from warehouse import compaction, found_works, log, manifest, metadata, runs, snapshot
 from warehouse.backlog import LOCALLY, backlog
 from warehouse.claims_backlog import claims_backlog
 from warehouse.compaction import compact_fully, compact_if_worthwhile, log_size
@@ -16,10 +18,11 @@ from warehouse.errors import storage_errors
 from warehouse.folder import Warehouse
 from warehouse.inventory import Inventory
 from warehouse.ledger import Ledger
-from warehouse.schema import PUBLISHED
+from warehouse.manifest import STORED
 
 BASIS = Basis(rules="new", index_state="i", index_failure="f", services=None, today=date(2026, 1, 1))
 KEYS = [f"k{number}" for number in range(6)]
+RETRACTED = RESOLVED | {"retracted": True, "notice_date": "2020-05"}
 
 
 def commit(warehouse, kind, **tables):
@@ -29,8 +32,9 @@ def commit(warehouse, kind, **tables):
 class History:
     """Steps that do the same to any warehouse, given the same seed."""
 
-    def __init__(self, path):
-        self.warehouse, self.read_in, self.verdicts = Warehouse(path), {}, {}
+    def __init__(self, path, *, afresh=False):
+        """With `afresh`, no snapshot builds on the one before it."""
+        self.warehouse, self.afresh, self.verdicts = Warehouse(path), afresh, {}
 
     def read(self, rng):
         ids = [{"item_id": n, "doc_id": f"d{n}"} for n in rng.sample(range(5), 2)]
@@ -39,17 +43,16 @@ class History:
             for each in ids
             for n, key in enumerate(rng.sample(KEYS, 2))
         ]
-        batch = commit(
+        commit(
             self.warehouse,
             log.READING,
             items=[each | {"removed": False, "digest": rng.randrange(99)} for each in ids],
-            documents=[each | {"path": each["doc_id"], "n_words": rng.randrange(99)} for each in ids],
+            documents=[each | {"path": each["doc_id"], "title": rng.choice(KEYS) * 20, "year": 2019} for each in ids],
             refs=refs,
             findings=[each | {"start": rng.randrange(99)} for each in ids],
             links=[each | {"url": rng.choice(KEYS)} for each in ids],
             sentences=[each | {"sentences": str(rng.random())} for each in ids],
         )
-        self.read_in |= {each["item_id"]: batch for each in ids}
 
     def remove(self, rng):
         commit(self.warehouse, log.READING, items=[{"item_id": rng.randrange(5), "removed": True}])
@@ -57,9 +60,9 @@ class History:
     def resolve(self, rng):
         found = {}
         for key in rng.sample(KEYS, 3):
-            before, self.verdicts[key] = self.verdicts.get(key), rng.choice([RESOLVED, INVENTED])
+            before, self.verdicts[key] = self.verdicts.get(key), rng.choice([RESOLVED, INVENTED, RETRACTED])
             state = {"rules": rng.choice(["old", "new"]), "settled": True, "retracted": False}
-            found[key] = self.verdicts[key] | state | {"changed": before != self.verdicts[key]}
+            found[key] = state | self.verdicts[key] | {"changed": before != self.verdicts[key]}
         commit_resolutions(self.warehouse, found)
 
     def judge(self, rng):
@@ -74,7 +77,7 @@ class History:
 
     def others(self, rng):
         commit(self.warehouse, log.LINK_CHECKING, link_checks=[{"url": rng.choice(KEYS), "reason": str(rng.random())}])
-        cell = {"row": 1, "file": f"d{rng.randrange(5)}", "name": "journal", "value": rng.choice(KEYS)}
+        cell = {"row": 1, "file": f"d{rng.randrange(5)}", "name": "year", "value": rng.choice(["2018", "2022"])}
         commit(self.warehouse, log.DESCRIBING, sidecars=[cell | {"sidecar": rng.choice("ab")}])
         item = rng.randrange(3)
         commit(
@@ -85,25 +88,26 @@ class History:
             bookmarks=[{"source": "s", "period": "p", "bookmark": f'{{"began": "202{rng.randrange(9)}-01-01"}}'}],
         )
 
-    def publish(self, _rng=None):
+    def published(self):
         def record(draft):
             runs.record_run(self.warehouse, {"finished": True}, draft)
 
+        if self.afresh and (previous := self.warehouse.published()):
+            manifest.write(previous, replace(manifest.manifest_of(previous), layout="another"))
         snapshot.publish(self.warehouse, keep=2, before_sealing=record)
+        with self.warehouse.read() as database:
+            return {t.name: database.sql(f"from {t.name} order by all").fetchall() for t in STORED}
 
     def claims_due(self):
         options = {"rules": "r", "reach": "", "online": False, "again": False, "seed": 0, "group": 9}
         with claims_backlog(self.warehouse, **options) as (_, groups):
             return [each._replace(entries=sorted(each.entries)) for group in groups for each in group]
 
-    def outcome(self):
-        self.publish()
+    def pending(self):
         warehouse, ledger, inventory = self.warehouse, Ledger(self.warehouse), Inventory(self.warehouse)
-        with warehouse.read() as database:
-            tables = {t.name: database.sql(f"from {t.name} order by all").fetchall() for t in PUBLISHED}
         with backlog(warehouse, BASIS, LOCALLY, never_asked=[], chunk=99) as (_, chunks):
             due = [each for chunk in chunks for each in chunk]
-        return tables | {
+        return {
             "due": due,
             "claims due": self.claims_due(),
             "known": [inventory.get(number) for number in range(5)],
@@ -118,19 +122,24 @@ STEPS = [History.read] * 3 + [History.resolve] * 3 + [History.remove, History.ju
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_compaction_at_any_point_changes_no_table_and_no_backlog(tmp_path, monkeypatch, seed):
+def test_no_table_and_no_backlog_shows_compaction_or_building_on_the_last_snapshot(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(os, "fsync", lambda _: None)
     monkeypatch.setattr(compaction, "FEW_SEGMENTS", 1)
-    plain, compacted, rng = History(tmp_path / "plain"), History(tmp_path / "compacted"), random.Random(seed)
+    plain, compacted = History(tmp_path / "plain", afresh=True), History(tmp_path / "compacted")
+    rng = random.Random(seed)
     with plain.warehouse.writing(private=True), compacted.warehouse.writing(private=True):
         for _ in range(2):
-            for step in rng.sample([*STEPS, History.publish], len(STEPS) + 1):
+            for step in rng.sample(STEPS, len(STEPS)):
                 choices = rng.random()
                 step(plain, random.Random(choices))
                 step(compacted, random.Random(choices))
                 if rng.random() < 0.25:
                     monkeypatch.setattr(compaction, "SEGMENT_BYTES", rng.choice([1, 20_000, 70_000, 10**7]))
                     rng.choice([compact_fully, compact_if_worthwhile])(compacted.warehouse)
-            assert compacted.outcome() == plain.outcome()
+                if rng.random() < 0.3:
+                    assert compacted.published() == plain.published()
+            assert compacted.published() == plain.published()
+            assert compacted.pending() == plain.pending()
     assert log_size(compacted.warehouse).bytes < log_size(plain.warehouse).bytes
 
 
@@ -172,6 +181,14 @@ def test_the_version_that_the_current_snapshot_shows_stays_in_the_log(warehouse)
     with warehouse.read() as database:
         warehouse.log.attach(database, log.READING, [1, 2], prefix="then_")
         assert database.sql("select doc_id, batch from then_refs order by 1").fetchall() == [("d1", 2), ("d2", 1)]
+
+
+def test_two_versions_of_a_paper_in_one_folder_give_each_reference_once(warehouse):
+    with warehouse.writing(private=True):
+        commit_papers(warehouse, [paper(2, [UNCHECKED])])
+        compact_fully(warehouse)
+        snapshot.publish(warehouse, keep=2)
+    assert rows(warehouse.path, "select doc_id, refs, suspects from papers order by 1") == [("d1", 1, 0), ("d2", 1, 1)]
 
 
 def test_the_command_makes_no_warehouse(tmp_path):
