@@ -34,7 +34,8 @@ class Resolution:
         self._sieve = Sieve(Cited(self.reference, settings))
         self._earlier = _decode_evidence(due.evidence) if due.evidence else Evidence()
         self._evidence = self._earlier
-        self._state = due
+        # Other rules kept other candidates, so the index's search counts only once it is made again.
+        self._state = due if due.rules == basis.rules else due._replace(index_state=None)
         self._last_judged: tuple[Evidence, Judgement] | None = None
         self._from_index: dict[tuple[str, str, str], Record] = {}
 
@@ -119,7 +120,7 @@ class Resolution:
         judged = judged_columns(judgement, self._evidence)
         self._schedule_refresh(judgement)
         same_rules = self._due.rules == self._basis.rules
-        changed = not same_rules or judged != judged_columns(self.judge(self._earlier), self._earlier)
+        changed = not same_rules or judged != self._judged_before()
         if not changed and self._state == self._due and _answered(self._evidence) == _answered(self._earlier):
             return None
         row = self._state._asdict() | judged
@@ -127,6 +128,11 @@ class Resolution:
             evidence=_encode(self._evidence), rules=self._basis.rules, settled=judgement.settled, changed=changed
         )
         return row
+
+    def _judged_before(self) -> Row:
+        """As of its own day, since an identifier that lay in the future then may be sound by now."""
+        then = max((answer.on for answer in self._earlier.answers), default=self._basis.today)
+        return judged_columns(judge_with(self._sieve, updates.up_to_date(self._earlier), then), self._earlier)
 
     def _schedule_refresh(self, judgement: Judgement) -> None:
         work = judgement.record if judgement.settled else None

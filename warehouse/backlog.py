@@ -45,6 +45,7 @@ _WANTED = """
     where coalesce(is_due, {condition})"""
 # Whole papers come in seeded random order, so that a run stopped halfway has checked a fair sample.
 # What is settled is only asked about for its notices, which can wait.
+# Triage spares the services. What was looked up before it is still judged again, or a suspect could outlive its cause.
 _ORDERED = """
     create table due as
     with papers as (
@@ -54,7 +55,8 @@ _ORDERED = """
     )
     select ref_key, resolved_in, min((is_settled, deferred, hash($seed, doc_id), position)) as turn, max(batch) as batch
     from {prefix}refs join wanted using (ref_key) join papers using (doc_id, batch)
-    where not (deferred and $triage = 'only') and kind not in (select unnest($never_asked))
+    where not (deferred and $triage = 'only' and ($remotely or resolved_in is null))
+        and kind not in (select unnest($never_asked))
     group by ref_key, resolved_in order by turn limit $limit"""
 _WHOLE = f"""
     with said as (
@@ -90,6 +92,7 @@ def backlog(
     Up to the batch `resolved_through`, each reference that may be asked about must have a resolution already.
     """
     values = msgspec.structs.asdict(basis) | {"never_asked": never_asked, "limit": limit}
+    values["remotely"] = condition == REMOTELY
     documents, resolutions = warehouse.log.segments(log.READING), warehouse.log.segments(log.RESOLVING)
     with warehouse.workspace() as (database, scratch):
         database.register("listed", pa.table({"key": pa.array(list(listed), pa.string())}))

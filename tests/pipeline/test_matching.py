@@ -1,5 +1,8 @@
+from datetime import date
+
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from pipeline import index_notices, matching, resolution
 from pipeline.config import Config
@@ -64,6 +67,24 @@ def test_a_reference_that_is_found_at_once_is_judged_once(index, monkeypatch):
     monkeypatch.setattr(resolution, "judge_with", lambda *given: judged.append(given) or judge_with(*given))
     rows_of(index, CHUNK[:1])
     assert len(judged) == 1
+
+
+def stored_as(row, due):
+    return due._replace(**{name: row[name] for name in Due._fields[2:]})
+
+
+def test_a_verdict_that_the_passing_of_time_overturns_counts_as_changed(index):
+    raw = "Born J, Rasch B. Naps and the memory of shift workers. arXiv:2403.01234, 2024."
+    due = Due(raw, msgspec.json.encode(parse_entry(Entry(raw))).decode(), *[None] * 8)
+    [early] = matching.match(index, replace(BASIS, today=date(2024, 1, 5)), MatchSettings(), [due]).rows.to_pylist()
+    late = rows_of(index, [stored_as(early, due)])[0][raw]
+    assert (early["verdict"], late["verdict"], late["changed"]) == ("FABRICATED_IDENTIFIER", "UNCHECKED", True)
+
+
+def test_judging_by_new_rules_without_the_index_leaves_its_search_due(index):
+    due = stored_as(rows_of(index, CHUNK)[0][CHUNK[1].ref_key], CHUNK[1])
+    [row] = matching.match(None, replace(BASIS, rules="new", index_state=None), MatchSettings(), [due]).rows.to_pylist()
+    assert (due.index_state, row["rules"], row["index_state"]) == ("state", "new", None)
 
 
 def test_notices_are_taken_chunk_after_chunk_from_one_opening_of_the_index(index, monkeypatch):

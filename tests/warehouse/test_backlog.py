@@ -62,6 +62,14 @@ def test_triage_puts_recommended_papers_first_or_alone(warehouse):
     assert (first[0], len(first)) == ("d7/1", 20)
 
 
+def test_triage_keeps_an_earlier_look_up_from_the_services_but_not_from_new_rules_or_a_new_index(warehouse):
+    states = {"d1/1": ASKED | {"rules": "old"}, "d1/2": ASKED | {"index_state": "old"}}
+    commit_papers(warehouse, [paper(1, [UNCHECKED] * 4, recommend_citation_verification=False)])
+    commit_resolutions(warehouse, states | {"d1/3": ASKED | {"waiting": True}})
+    assert due(warehouse, LOCALLY, triage="only") == ["d1/1", "d1/2"]
+    assert (due(warehouse, REMOTELY, triage="only"), due(warehouse, REMOTELY)) == ([], ["d1/3"])
+
+
 def test_batches_that_are_resolved_through_are_read_only_for_what_falls_due_again(warehouse):
     old = commit_papers(warehouse, [paper(1, [UNCHECKED | {"reference": text} for text in "abc"])])
     commit_resolutions(warehouse, {"d1/1": ASKED | {"index_state": "old"}, "d1/2": ASKED, "d1/3": ASKED})

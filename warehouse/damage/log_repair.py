@@ -44,10 +44,11 @@ _UNPUBLISHED_ITEMS = f"""
     from {_LIVE_ITEMS} join documents using (item_id, batch) anti join published_documents using (doc_id)
     where batch <= {{published}} and batch not in (from lost)"""
 # A lost resolution shows as a published verdict that the rest do not bear out. With none to go by, no doubt stands.
+# A later row that says it changes nothing would leave that verdict published, though the lost one overturned it.
 _UNCHECKED = f"""
     with surviving as (
         select ref_key, max(batch) as batch, arg_max(hash({_JUDGED}), batch) as said,
-               arg_max(verdict != 'RESOLVED', batch) as doubts
+               arg_max(verdict != 'RESOLVED', batch) as doubts, bool_or(changed and batch > {{published}}) as is_news
         from resolutions group by ref_key
     ),
     shown as (
@@ -59,9 +60,9 @@ _UNCHECKED = f"""
            'What was known of it was lost to damage in the warehouse, so it is due again.' as explanation
     from surviving full join shown using (ref_key)
     where case when surviving.batch is null then was_asked
+               when surviving.said != shown.said and is_news is not true then true
                when surviving.batch > (select max(batch) from lost) then false
-               when surviving.batch > {{published}} then doubts
-               else coalesce(surviving.said != shown.said, doubts) end"""
+               else doubts and (surviving.batch > {{published}} or shown.said is null) end"""
 _UNJUDGED = """
     select doc_id, item_id, read_batch, 'its judging was lost to damage in the warehouse' as failure
     from (from assessed qualify batch = max(batch) over (partition by doc_id)) where batch in (from lost)"""

@@ -94,6 +94,15 @@ def test_lost_resolutions_fall_due_and_an_older_suspicion_does_not_return(wareho
     assert (hint.read(), damage_in(warehouse)) == (None, {})
 
 
+def test_a_suspicion_goes_though_the_row_that_overturned_it_is_lost_before_it_was_published(warehouse):
+    with warehouse.writing(private=True):
+        commit_resolutions(warehouse, {"d3/3": RESOLVED})
+        commit_resolutions(warehouse, {"d3/3": RESOLVED | {"changed": False}})
+    flip(warehouse.path / "log/resolutions/00000003/resolutions.parquet")
+    repair(warehouse)
+    assert table(warehouse, VERDICTS) == [("d3/1", "RESOLVED"), ("d3/2", "RESOLVED"), ("d3/3", "UNCHECKED")]
+
+
 def test_lost_claims_fall_due_and_an_older_judging_does_not_return(warehouse):
     cut(warehouse.path / "log/claims/00000002/claims.parquet")
     repair(warehouse)
@@ -159,10 +168,18 @@ def test_only_a_snapshots_damaged_part_is_written_again_and_a_pin_that_shared_it
 def test_damage_is_not_copied_under_a_good_seal(warehouse):
     flip(warehouse.path / "log/documents/00000001/refs.parquet")
     with warehouse.writing(private=True):
-        commit_resolutions(warehouse, {"d3/3": RESOLVED})
+        commit_papers(warehouse, [paper(2)])
         for copying in (compact_fully, lambda each: snapshot.publish(each, keep=3)):
             with pytest.raises(OSError, match="altered"):
                 copying(warehouse)
+
+
+def test_nor_is_the_last_snapshots_when_a_verdict_changes(warehouse):
+    flip(warehouse.current / "refs/00000001.parquet")
+    with warehouse.writing(private=True):
+        commit_resolutions(warehouse, {"d3/3": RESOLVED})
+        with pytest.raises(OSError, match="altered"):
+            snapshot.publish(warehouse, keep=3)
 
 
 def test_a_kill_at_any_step_of_a_repair_is_made_good(warehouse, tmp_path):
