@@ -8,8 +8,7 @@ import msgspec
 
 from warehouse import durable, seals
 from warehouse.digests import DIGESTS
-from warehouse.flaws import Flaw, Problem, Scope, flaws_among
-from warehouse.flaws import name_of as name_of
+from warehouse.flaws import Flaw, Problem, Scope, flaws_among, name_of
 from warehouse.schema import PUBLISHED
 from warehouse.segments import Segment
 from warehouse.table import Table

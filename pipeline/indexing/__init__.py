@@ -1,4 +1,7 @@
-"""Building the local index from dumps and catalogues."""
+"""Building the local index from dumps and catalogues.
+
+Start at `build.py`. It turns `files` into `steps`, which `loading` hands to workers (`converting`) and files in order.
+"""
 
 from pipeline.indexing.build import build_index
 

@@ -1,1 +1,1 @@
-"""Finding damaged files, and mending what can be mended."""
+"""Damaged files. `inspection.py` finds them for `verify`, and `repair.py` mends them at the start of a scan."""

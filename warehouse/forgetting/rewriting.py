@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from warehouse import durable, log, manifest, sql
+from warehouse.flaws import name_of
 from warehouse.folder import Warehouse
 from warehouse.table import Table
 
@@ -56,7 +57,7 @@ class SnapshotRewriter:
                 durable.flush(file.parent)
                 continue
             if draft:
-                _note_sizes(snapshot, {manifest.name_of(file): None})
+                _note_sizes(snapshot, {name_of(file): None})
                 durable.share_file(draft, link := self._scratch / "link")
                 link.replace(file)
                 durable.flush(file.parent)

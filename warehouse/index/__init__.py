@@ -1,1 +1,4 @@
-"""The local index: records on disk, searched by identifier, by title and loosely."""
+"""The local index: records on disk, searched by identifier, by title and loosely.
+
+Start at `search.py` for looking up, and at `writer.py` for filing. docs/index-format.md gives the layout.
+"""
