@@ -133,10 +133,11 @@ def test_no_table_and_no_backlog_shows_compaction_or_building_on_the_last_snapsh
                 choices = rng.random()
                 step(plain, random.Random(choices))
                 step(compacted, random.Random(choices))
-                if rng.random() < 0.25:
-                    monkeypatch.setattr(compaction, "SEGMENT_BYTES", rng.choice([1, 20_000, 70_000, 10**7]))
+                compacts, publishes = rng.choices([(0, 0), (1, 0), (0, 1), (1, 1)], [12, 2, 2, 4])[0]
+                if compacts:
+                    monkeypatch.setattr(compaction, "SEGMENT_BYTES", rng.choice([1, 70_000, 10**7, 10**7]))
                     rng.choice([compact_fully, compact_if_worthwhile])(compacted.warehouse)
-                if rng.random() < 0.3:
+                if publishes:
                     assert compacted.published() == plain.published()
             assert compacted.published() == plain.published()
             assert compacted.pending() == plain.pending()
