@@ -83,7 +83,13 @@ def clean(environment):
 
 
 def install():
-    sys.addaudithook(audit)
+    inherited = sys.modules.get("sitecustomize")
+    if hasattr(
+        inherited, "guard"
+    ):  # a parallel worker is a child too, and its copy would not hear of the hub's admission
+        inherited.guard = sys.modules[__name__]
+    else:
+        sys.addaudithook(audit)
     clean(os.environ)
     children = str(Path(__file__).with_name("guarded_children"))
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [children, os.environ.get("PYTHONPATH")]))

@@ -62,7 +62,7 @@ def test_empty(content):
     [
         (b"{\\rtf1\\ansi Cats}", "RTF"),
         (bytes(range(256)) * 8, "binary"),
-        (gzip.compress(b"Cats"), "gzip"),
+        (gzip.compress(b"Cats", mtime=0), "gzip"),
     ],
 )
 def test_other_formats_are_named_and_never_read_as_text(content, named):

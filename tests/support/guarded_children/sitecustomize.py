@@ -8,4 +8,4 @@ from pathlib import Path
 spec = spec_from_file_location("socket_guard", Path(__file__).parents[1] / "socket_guard.py")
 guard = module_from_spec(spec)
 spec.loader.exec_module(guard)
-sys.addaudithook(guard.audit)
+sys.addaudithook(lambda event, arguments: guard.audit(event, arguments))
