@@ -84,9 +84,7 @@ def clean(environment):
 
 def install():
     inherited = sys.modules.get("sitecustomize")
-    if hasattr(
-        inherited, "guard"
-    ):  # a parallel worker is a child too, and its copy would not hear of the hub's admission
+    if hasattr(inherited, "guard"):  # a parallel worker is a child too, whose copy would go on refusing the hub
         inherited.guard = sys.modules[__name__]
     else:
         sys.addaudithook(audit)
