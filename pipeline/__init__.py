@@ -1,4 +1,4 @@
-"""Running things. Start at `scan.py`, which runs the stages side by side.
+"""Running things. Start at `scan.py`, which prepares a `run` of the stages side by side.
 
     Before a scan   config, config_template, user_lexicons, scan_plan, sample, sidecar, versions
     Reading         sources/ and pull/ give items to reading. Its workers run analysis, with fingerprinting,

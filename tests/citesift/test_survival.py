@@ -203,5 +203,5 @@ def test_a_worker_that_crashes_hangs_or_eats_memory_costs_its_task_until_the_nex
 def test_a_snapshot_in_the_middle_of_a_run_does_not_swallow_the_alarm_of_one_that_never_published(audit, monkeypatch):
     with refusing(errno.ENOSPC, audit.warehouse.path, lambda operation, _: operation == "symlink"):
         assert audit.scan("c").status == 4
-    monkeypatch.setattr("pipeline.scan.PUBLISH_SECONDS", 0)
+    monkeypatch.setattr("pipeline.run.PUBLISH_SECONDS", 0)
     assert audit.scan("c", "--fail-on", "new-suspect").status == 1
