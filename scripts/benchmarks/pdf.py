@@ -27,11 +27,11 @@ _SAME_ENTRY = 80
 _COPIES = 10
 
 
-def _read(path: Path) -> Document:
+def read_article(path: Path) -> Document:
     return formats.read(path.read_bytes(), path.name)[0]
 
 
-def _pairing(ours: Sequence[str], true: Sequence[str]) -> dict[int, int]:
+def pairing(ours: Sequence[str], true: Sequence[str]) -> dict[int, int]:
     """One to one, the likest first. An entry that is merged or halved is too long or short to pair."""
     plain = [
         [" ".join(w for w in words(text.split("http")[0]) if len(w) > 2) for text in side] for side in (ours, true)
@@ -57,7 +57,7 @@ def _details(pdfs: Sequence[Document], articles: Sequence[Document]) -> None:
     print(f"abstracts within 15% of the true length: {sum(near)} of {sum(a.abstract_end > 0 for a in articles)}")
 
 
-def _command(*arguments: object) -> float:
+def timed_command(*arguments: object) -> float:
     """The seconds that it took."""
     start = time.perf_counter()
     program = [sys.executable, "-c", "from citesift.cli import main; main()"]
@@ -65,7 +65,7 @@ def _command(*arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def _catalogue(articles: Sequence[Document], path: Path) -> None:
+def write_catalogue(articles: Sequence[Document], path: Path) -> None:
     """The works that the JATS cites, as it describes them."""
     references = [parse_entry(entry) for article in articles for entry in article.entries]
     fields = ("title", "year", "venue", "volume", "pages", "doi")
@@ -79,10 +79,10 @@ def _catalogue(articles: Sequence[Document], path: Path) -> None:
 
 
 def _verdicts(paths: Sequence[Path], articles: Sequence[Document], scratch: Path, show: bool) -> None:
-    _catalogue(articles, scratch / "works.jsonl")
-    _command("index", "build", scratch / "works.jsonl", "--index", scratch / "index", "--exhaustive")
+    write_catalogue(articles, scratch / "works.jsonl")
+    timed_command("index", "build", scratch / "works.jsonl", "--index", scratch / "index", "--exhaustive")
     sources = [*paths, *(path.with_suffix(".xml") for path in paths)]
-    _command("scan", *sources, "--warehouse", scratch / "both", "--index", scratch / "index", "--offline")
+    timed_command("scan", *sources, "--warehouse", scratch / "both", "--index", scratch / "index", "--offline")
     rows: dict[str, list[dict[str, Any]]] = {str(source): [] for source in sources}
     sql = "select path, raw, verdict, suspect, damaged, explanation from refs join documents using (doc_id)"
     for row in citesift.query(f"{sql} order by position", warehouse=scratch / "both").to_pylist():
@@ -90,7 +90,7 @@ def _verdicts(paths: Sequence[Path], articles: Sequence[Document], scratch: Path
     counts: Counter[str] = Counter()
     for path in paths:
         ours, true = rows[str(path)], rows[str(path.with_suffix(".xml"))]
-        pairs = _pairing([row["raw"] for row in ours], [row["raw"] for row in true])
+        pairs = pairing([row["raw"] for row in ours], [row["raw"] for row in true])
         counts.update({"entries in the PDFs": len(ours), "entries in the JATS": len(true), "paired": len(pairs)})
         counts["damaged"] += sum(row["damaged"] for row in ours)
         for row, other in ((ours[i], true[j]) for i, j in pairs.items()):
@@ -121,7 +121,7 @@ def _speed(paths: Sequence[Path], scratch: Path) -> None:
     (folder := scratch / "copies").mkdir()
     for number, content in enumerate(contents * _COPIES):
         (folder / f"{number}.pdf").write_bytes(content + b"%% %d\n" % number)
-    seconds = _command("scan", folder, "--warehouse", scratch / "timed", "--offline")
+    seconds = timed_command("scan", folder, "--warehouse", scratch / "timed", "--offline")
     print(f"PDFs a second in a scan of {_COPIES * len(paths)}: {_COPIES * len(paths) / seconds:.1f}")
 
 
@@ -134,8 +134,8 @@ def main() -> None:
     paths = sorted(options.folder.glob("*.pdf"))
     with tempfile.TemporaryDirectory() as scratch:
         if options.only != "speed":
-            articles = [_read(path.with_suffix(".xml")) for path in paths]
-            _details(list(map(_read, paths)), articles)
+            articles = [read_article(path.with_suffix(".xml")) for path in paths]
+            _details(list(map(read_article, paths)), articles)
             _verdicts(paths, articles, Path(scratch), options.differences)
         if options.only != "accuracy":
             _speed(paths, Path(scratch))
