@@ -183,7 +183,7 @@ class Run:
         snapshot.publish(self._warehouse, keep=keep, triage=triage, before_sealing=log_run, reported=reported)
 
     def _conclude(self, finished: bool) -> ScanSummary:
-        reading, seconds = self._reading, self._clock.seconds
+        reading = self._reading
         self._services_down |= self._claiming.services_down | self._resolving.failures | self._corpora.failures
         pulls = self._corpora.report()
         counts: dict[str, Any] = {
@@ -196,7 +196,6 @@ class Run:
         }
         row = counts | {
             "started": self._started.replace(tzinfo=None, microsecond=0),
-            "seconds": seconds,
             "finished": finished,
             "sources": self._plan.sources,
             "index_sources": self._plan.index.sources if self._plan.index else None,
@@ -207,7 +206,7 @@ class Run:
         }
 
         def log_run(draft: Path) -> None:
-            runs.record_run(self._warehouse, row, draft)
+            runs.record_run(self._warehouse, row | {"seconds": self._clock.seconds}, draft)
             record_pulls(self._warehouse, [asdict(pull) for pull in pulls])
 
         self._publish(log_run)

@@ -12,6 +12,7 @@ import pytest
 import citesift
 from tests.support.running import catalogued, command, printed, rows, write_lines
 from tests.support.standins import invented_works
+from warehouse import snapshot
 
 REAL, INVENTED = invented_works(6), invented_works(2, seed=1)
 CONTENT = "select * exclude (path) from documents left join refs using (doc_id) order by doc_id, position"
@@ -156,3 +157,17 @@ def test_a_run_records_its_settings_but_no_key(tmp_path, monkeypatch):
     assert json.loads(config)["offline"] is True
     assert {"citesift", "judge"} <= dict(versions).keys()
     assert "very-secret" not in config
+
+
+def test_the_time_of_a_run_includes_writing_its_snapshot(tmp_path, monkeypatch):
+    write = snapshot._write_documents
+
+    def slowly(*arguments):
+        monkeypatch.setattr("pipeline.run.Clock.seconds", 900.0)
+        return write(*arguments)
+
+    monkeypatch.setattr(snapshot, "_write_documents", slowly)
+    citesift.scan(
+        write_lines(tmp_path / "a.jsonl", [{"text": "Cats sleep."}]), warehouse=tmp_path / "out", offline=True
+    )
+    assert rows(tmp_path / "out", "select seconds from runs") == [(900.0,)]
