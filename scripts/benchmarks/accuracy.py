@@ -19,7 +19,7 @@ Row = dict[str, Any]
 _PER_PAPER = 40
 
 
-def is_adverse(row: Row) -> bool:
+def _adverse(row: Row) -> bool:
     return row["verdict"] not in ("RESOLVED", "UNVERIFIABLE", "UNCHECKED")
 
 
@@ -27,7 +27,7 @@ _FIGURES: list[tuple[str, str, Callable[[Row], bool]]] = [
     ("real", "matched to the right record", lambda row: row["record_id"] in row["targets"]),
     ("real", "not RESOLVED", lambda row: row["verdict"] != "RESOLVED"),
     ("real", "suspect", lambda row: row["suspect"]),
-    ("corrupted", "given an adverse verdict", is_adverse),
+    ("corrupted", "given an adverse verdict", _adverse),
     ("fabricated", "suspect", lambda row: row["suspect"]),
     ("slip", "a mismatch, and not suspect", lambda row: row["verdict"].startswith("MISMATCHED") and not row["suspect"]),
     ("grey", "suspect", lambda row: row["suspect"]),
@@ -66,7 +66,7 @@ def _real_papers(real: list[Row]) -> None:
     """False alarms add up over a list, so deal the real references alone into lists of a paper's length."""
     Random(0).shuffle(real)
     papers = [real[start : start + _PER_PAPER] for start in range(0, len(real) - _PER_PAPER + 1, _PER_PAPER)]
-    for meaning, test in (("a suspect", lambda row: row["suspect"]), ("an adverse verdict", is_adverse)):
+    for meaning, test in (("a suspect", lambda row: row["suspect"]), ("an adverse verdict", _adverse)):
         _show(f"lists of {_PER_PAPER} real: with {meaning}", sum(any(map(test, rows)) for rows in papers), len(papers))
 
 
@@ -108,7 +108,7 @@ def main() -> None:
         two_way = [row for row in judged if row["group"] in ("real", "fabricated")]
         right = sum(row["suspect"] == (row["group"] == "fabricated") for row in two_way)
         _show("real against fabricated: right, by `suspect`", right, len(two_way))
-        right = sum(is_adverse(row) == (row["group"] == "fabricated") for row in two_way)
+        right = sum(_adverse(row) == (row["group"] == "fabricated") for row in two_way)
         _show("real against fabricated: right, by any adverse verdict", right, len(two_way))
         _old_articles(data, index, scratch / "articles")
 

@@ -14,7 +14,6 @@ from typing import Any
 import pyarrow.parquet as pq
 
 import citesift
-from scripts.benchmarks.accuracy import is_adverse
 from scripts.benchmarks.pdf import pairing, read_article, timed_command
 
 _PER_PAPER = 40
@@ -75,13 +74,13 @@ def _references(data: Path, python: Path, scratch: Path, start_up: float) -> Non
     theirs, verified = _ask_peer(python, strings=strings, database=str(scratch / "peer.db"))
     ours = _scan(scratch / "strings", papers, "--index", scratch / "index")
     _show_rates(f"{len(strings):,} printed references", len(strings), ours, start_up, theirs)
-    sql = "select verdict from refs join documents using (doc_id) order by source_id::int, position"
+    sql = "select verdict, suspect from refs join documents using (doc_id) order by source_id::int, position"
     verdicts = citesift.query(sql, warehouse=scratch / "strings" / "0").to_pylist()
     for group in ("real", "corrupted", "fabricated"):
         members = [n for n, row in enumerate(rows) if row["group"] == group]
-        adverse, doubted = sum(is_adverse(verdicts[n]) for n in members), sum(not verified[n] for n in members)
+        suspect, doubted = sum(verdicts[n]["suspect"] for n in members), sum(not verified[n] for n in members)
         unresolved = sum(verdicts[n]["verdict"] != "RESOLVED" for n in members)
-        print(f"| {len(members):,} {group}: not verified | {unresolved:,} ({adverse:,} adverse) | {doubted:,} |")
+        print(f"| {len(members):,} {group}: not verified | {unresolved:,} ({suspect:,} suspect) | {doubted:,} |")
 
 
 def _pdfs(data: Path, python: Path, scratch: Path, start_up: float) -> None:
