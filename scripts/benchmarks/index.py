@@ -10,12 +10,8 @@ import gc
 import gzip
 import json
 import multiprocessing
-import resource
 import shutil
-import subprocess
-import sys
 import time
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -23,6 +19,7 @@ import msgspec
 
 from pipeline.matching import IndexInUse, match
 from scripts.benchmarks.index_data import generated_files
+from scripts.benchmarks.timing import cost_of
 from stages.read.document import Entry
 from stages.references.parse import parse_entry
 from stages.references.reference import Reference
@@ -38,16 +35,8 @@ Cited = tuple[Reference, set[str]]
 
 def build(dumps: list[Path], index: Path) -> None:
     shutil.rmtree(index, ignore_errors=True)
-    command = [sys.executable, "-m", "citesift", "index", "build", *map(str, dumps), "--index", str(index)]
-    command.append("--exhaustive")  # so that a miss is judged in full
-    cpu_before, started, peak = _children_cpu(), time.monotonic(), 0
-    with subprocess.Popen(command) as process:
-        while process.poll() is None:
-            peak = max(peak, resident_bytes(process.pid))
-            time.sleep(0.05)
-    if process.returncode:
-        sys.exit(f"The build failed with status {process.returncode}.")
-    seconds, cpu = time.monotonic() - started, _children_cpu() - cpu_before
+    # Exhaustive, so that a miss is judged in full.
+    seconds, cpu, _, peak = cost_of("index", "build", *dumps, "--index", index, "--exhaustive", quiet=False)
     contents = Index(index).contents()
     records = sum(row["records"] for row in contents.as_table().to_pylist())
     size = sum(path.stat().st_size for path in index.rglob("*"))
@@ -94,20 +83,6 @@ def matching_seconds(index: Path, cited: list[Cited]) -> float:
 def references(path: Path) -> list[Cited]:
     with gzip.open(path) as lines:
         return [(parse_entry(Entry(row["raw"])), set(row["targets"])) for row in map(json.loads, lines) if row["raw"]]
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def resident_bytes(pid: int) -> int:
-    total = 0
-    with suppress(OSError):  # the process has just ended
-        total += int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * resource.getpagesize()
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(resident_bytes(int(child)) for child in children.read_text().split())
-    return total
 
 
 def main() -> None:

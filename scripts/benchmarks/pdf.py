@@ -5,8 +5,6 @@ The folder holds each article twice, as NAME.pdf and NAME.xml.
 
 import argparse
 import json
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -18,6 +16,7 @@ import pypdfium2
 from rapidfuzz import fuzz
 
 import citesift
+from scripts.benchmarks.timing import seconds_of
 from stages.read import formats
 from stages.read.document import Document
 from stages.references.parse import parse_entry
@@ -57,14 +56,6 @@ def _details(pdfs: Sequence[Document], articles: Sequence[Document]) -> None:
     print(f"abstracts within 15% of the true length: {sum(near)} of {sum(a.abstract_end > 0 for a in articles)}")
 
 
-def timed_command(*arguments: object) -> float:
-    """The seconds that it took."""
-    start = time.perf_counter()
-    program = [sys.executable, "-c", "from citesift.cli import main; main()"]
-    subprocess.run([*program, *map(str, arguments)], check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
 def write_catalogue(articles: Sequence[Document], path: Path) -> None:
     """The works that the JATS cites, as it describes them."""
     references = [parse_entry(entry) for article in articles for entry in article.entries]
@@ -80,9 +71,9 @@ def write_catalogue(articles: Sequence[Document], path: Path) -> None:
 
 def _verdicts(paths: Sequence[Path], articles: Sequence[Document], scratch: Path, show: bool) -> None:
     write_catalogue(articles, scratch / "works.jsonl")
-    timed_command("index", "build", scratch / "works.jsonl", "--index", scratch / "index", "--exhaustive")
+    seconds_of("index", "build", scratch / "works.jsonl", "--index", scratch / "index", "--exhaustive")
     sources = [*paths, *(path.with_suffix(".xml") for path in paths)]
-    timed_command("scan", *sources, "--warehouse", scratch / "both", "--index", scratch / "index", "--offline")
+    seconds_of("scan", *sources, "--warehouse", scratch / "both", "--index", scratch / "index", "--offline")
     rows: dict[str, list[dict[str, Any]]] = {str(source): [] for source in sources}
     sql = "select path, raw, verdict, suspect, damaged, explanation from refs join documents using (doc_id)"
     for row in citesift.query(f"{sql} order by position", warehouse=scratch / "both").to_pylist():
@@ -121,7 +112,7 @@ def _speed(paths: Sequence[Path], scratch: Path) -> None:
     (folder := scratch / "copies").mkdir()
     for number, content in enumerate(contents * _COPIES):
         (folder / f"{number}.pdf").write_bytes(content + b"%% %d\n" % number)
-    seconds = timed_command("scan", folder, "--warehouse", scratch / "timed", "--offline")
+    seconds = seconds_of("scan", folder, "--warehouse", scratch / "timed", "--offline")
     print(f"PDFs a second in a scan of {_COPIES * len(paths)}: {_COPIES * len(paths) / seconds:.1f}")
 
 

@@ -14,7 +14,8 @@ from typing import Any
 import pyarrow.parquet as pq
 
 import citesift
-from scripts.benchmarks.pdf import pairing, read_article, timed_command
+from scripts.benchmarks.pdf import pairing, read_article
+from scripts.benchmarks.timing import seconds_of
 
 _PER_PAPER = 40
 _RUNS = 5
@@ -55,7 +56,7 @@ def _ask_peer(python: Path, **job: object) -> tuple[float, Any]:
 
 def _scan(folder: Path, *arguments: object) -> float:
     """The median seconds of a first scan. One of the warehouses is `folder`/0."""
-    return median(timed_command("scan", *arguments, "--offline", "--warehouse", folder / str(n)) for n in range(_RUNS))
+    return median(seconds_of("scan", *arguments, "--offline", "--warehouse", folder / str(n)) for n in range(_RUNS))
 
 
 def _show_rates(noun: str, count: int, ours: float, start_up: float, theirs: float) -> None:

@@ -40,7 +40,7 @@ def extracted(paths: list[str]) -> tuple[float, list[list[str]]]:
     def entries(path: str) -> list[str]:
         try:
             return [each.raw_citation for each in reader.extract(path).references]
-        except (RuntimeError, ValueError):  # it found no reference list
+        except (RuntimeError, ValueError):  # a PDF that it gives up on counts as one with no entries
             return []
 
     started = time.perf_counter()

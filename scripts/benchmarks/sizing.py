@@ -15,7 +15,7 @@ from statistics import median
 
 import citesift
 from scripts.benchmarks.pdf import read_article, write_catalogue
-from scripts.benchmarks.scan import timed_scan
+from scripts.benchmarks.timing import cost_of
 
 Cluster = import_module("tests.support.cluster").Cluster  # untyped, as all tests are
 
@@ -27,9 +27,10 @@ def _milliseconds(whole: Path, part: Path, scratch: Path, *options: object) -> t
     more = len(list(whole.rglob("*.xml"))) - len(list(part.iterdir()))
     costs = []
     for run in range(_RUNS):
-        large, small = (timed_scan(scratch / f"{run}-{n}", each, *options) for n, each in enumerate((whole, part)))
-        costs.append([1000 * (a - b) / more for a, b in zip(large[:3], small[:3], strict=True)])
-    return tuple(map(median, zip(*costs, strict=True)))
+        large = cost_of("scan", whole, *options, "--offline", "--warehouse", scratch / f"whole-{run}")
+        small = cost_of("scan", part, *options, "--offline", "--warehouse", scratch / f"part-{run}")
+        costs.append((large.seconds - small.seconds, large.cpu - small.cpu, large.own_cpu - small.own_cpu))
+    return tuple(1000 * median(runs) / more for runs in zip(*costs, strict=True))
 
 
 def _bytes_in(folder: Path) -> int:
@@ -46,7 +47,7 @@ def main(articles: Path, scratch: Path) -> None:
 
     wall, cpu, own = _milliseconds(articles, part, scratch / "local", "--index", index)
     print(f"A paper on this machine: {wall:.1f} ms, and {cpu:.1f} ms of CPU, {own:.1f} of them in the scan's process")
-    warehouse = scratch / "local" / "0-0"
+    warehouse = scratch / "local" / "whole-0"
     sql = "select count(*) n, count(record_id) found from refs"
     [refs] = citesift.query(sql, warehouse=warehouse).to_pylist()
     print(f"References a paper: {refs['n'] / len(paths):.0f}, of which {refs['found'] / refs['n']:.0%} have a record")
