@@ -8,4 +8,5 @@ from pathlib import Path
 spec = spec_from_file_location("socket_guard", Path(__file__).parents[1] / "socket_guard.py")
 guard = module_from_spec(spec)
 spec.loader.exec_module(guard)
+# `guard` is looked up at each event, since a parallel test worker puts its own copy there.
 sys.addaudithook(lambda event, arguments: guard.audit(event, arguments))
